@@ -1,0 +1,48 @@
+"""A time column, as numbers to sort the rows by."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..tables.origin import file_row
+from .columns import describe_column
+from .weights import read_numbers
+
+_SECOND = pd.Timedelta(seconds=1)
+
+
+def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
+    """Numbers as they are, dates as seconds since 1970, ordered levels as their rank.
+
+    Missing times are NaN. Other text is refused: alphabetical order is not time order.
+    """
+    if problem := describe_column(frame, name).problem:
+        raise InputError(problem)
+    column = frame[name]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        if column.dtype.ordered and not pd.api.types.is_numeric_dtype(column.cat.categories):
+            return np.where(column.isna(), np.nan, column.cat.codes.to_numpy(dtype=float))
+        column = pd.Series(np.asarray(column))
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    if column.dtype.kind == "m":
+        return (column / _SECOND).to_numpy(dtype=float, na_value=np.nan)
+    if (
+        column.dtype.kind != "M"
+        and pd.to_numeric(column, errors="coerce").count() == column.count()
+    ):
+        return read_numbers(frame, name, "time column")
+
+    dates = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)
+    unordered = np.flatnonzero((dates.isna() & column.notna()).to_numpy())
+    if unordered.size:
+        # Among numbers, blame the one cell that is not a number.
+        is_text = pd.to_numeric(column.iloc[unordered], errors="coerce").isna().to_numpy()
+        position = int(unordered[is_text.argmax()])
+        raise InputError(
+            f'The time column "{name}" cannot be put in order: row {file_row(frame, position)} '
+            f'holds "{column.iloc[position]}". Use numbers, or dates such as 2024-03-31.'
+        )
+    since_1970 = dates - pd.Timestamp(0, unit="s", tz="UTC")
+    return (since_1970 / _SECOND).to_numpy(dtype=float, na_value=np.nan)

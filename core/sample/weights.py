@@ -1,0 +1,42 @@
+"""A column of sampling or importance weights, checked."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..tables.origin import file_row
+from .columns import describe_column
+
+
+def read_numbers(frame: pd.DataFrame, name: str, role: str = "column") -> NDArray[np.float64]:
+    """A column as finite numbers, NaN where missing. `role` names it in a refusal."""
+    if problem := describe_column(frame, name).problem:
+        raise InputError(problem)
+    column = frame[name]
+    if column.dtype.kind in "mM":
+        raise InputError(f'The {role} "{name}" must hold numbers, but it holds dates or times.')
+    numbers = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    unusable = np.flatnonzero(~np.isfinite(numbers) & column.notna().to_numpy())
+    if unusable.size:
+        position = int(unusable[0])
+        raise InputError(
+            f'The {role} "{name}" must hold finite numbers, but row {file_row(frame, position)} '
+            f'holds "{column.iloc[position]}".'
+        )
+    return numbers
+
+
+def read_weights(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
+    """The weights in a column, NaN where missing. A zero is allowed: it removes its row."""
+    weights = read_numbers(frame, name, "weight column")
+    negative = np.flatnonzero(weights < 0)
+    if negative.size:
+        position = int(negative[0])
+        raise InputError(
+            f'The weight column "{name}" holds {weights[position]:g} in row '
+            f"{file_row(frame, position)}. A weight cannot be negative; 0 leaves a row out."
+        )
+    if not (weights > 0).any():
+        raise InputError(f'The weight column "{name}" has no weight above 0, so no row is left.')
+    return weights

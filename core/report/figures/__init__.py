@@ -1,0 +1,1 @@
+"""Plotly figures, shared by the dashboard, the HTML report and notebooks."""

@@ -1,0 +1,112 @@
+"""The `samplecheck` command.
+
+Each command is a module `<name>_command.py` with `add_arguments(parser)` and `run(arguments)`.
+Only the chosen one is imported, after `main` has made `core` importable under that name, as it is
+in the dashboard.
+"""
+
+import argparse
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from core.tables import Table
+
+COMMANDS = {
+    "serve": "open the dashboard (the default)",
+    "check": "say whether a table's rows are enough for a linear regression",
+    "ess": "say how many independent rows a table's rows are worth",
+}
+
+_HERE = Path(__file__).resolve().parent
+HOME = _HERE if (_HERE / "app.py").exists() else _HERE.parent
+"""The folder of app.py and core/: this one once installed, its parent in a checkout."""
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Result(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status 0 for any verdict, and 2 for input that cannot be used."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "serve")
+    _prepare_process()
+
+    parser = argparse.ArgumentParser(
+        prog="samplecheck", description="Is this sample large enough, and what are its rows worth?"
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if name == words[0]:
+            module = import_module(f".{name}_command", __package__)
+            module.add_arguments(command)
+    arguments = parser.parse_args(words)
+
+    try:
+        module.run(arguments)
+    except KeyboardInterrupt:
+        return 130
+    except ValueError as error:
+        from core.errors import InputError  # not earlier: the dashboard must not wait for core
+
+        if not isinstance(error, InputError):
+            raise
+        print(f"samplecheck: {printable(error)}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options that `read` and `show` use."""
+    parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    reading = parser.add_argument_group("reading the file")
+    reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    reading.add_argument(
+        "--header-row", type=int, metavar="N", help="the row of column names, from 1; 0 for none"
+    )
+    reading.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ','")
+
+
+def read(path: str, arguments: argparse.Namespace) -> "Table":
+    from core.tables import read_table
+
+    return read_table(path, arguments.sheet, arguments.header_row, arguments.decimal)
+
+
+def show(result: Result, arguments: argparse.Namespace) -> None:
+    """Print the result's summary, or with --json its `to_dict()` as strict JSON."""
+    if arguments.json:
+        print(json.dumps(result.to_dict(), allow_nan=False, indent=2))
+    else:
+        print(printable(result))
+
+
+def printable(value: object) -> str:
+    """As text in which a column name cannot steer the terminal."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", str(value))
+
+
+def _prepare_process() -> None:
+    if str(HOME) not in sys.path:
+        sys.path.insert(0, str(HOME))
+    # Our matrices are small and visitors share the cores, so BLAS's threads only get in the way.
+    for library in ("OPENBLAS", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows pipes cannot encode every sign
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,117 @@
+"""A real server on loopback, and a real browser that may talk to nothing else."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+SAMPLECHECK = (sys.executable, "-m", "launcher.cli")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+PATIENCE = 90_000  # ms; the very first check compiles the engine
+
+expect.set_options(timeout=PATIENCE)
+
+
+@contextmanager
+def _serve(command=SAMPLECHECK, cwd=ROOT):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    process = subprocess.Popen([*command, "serve", "--port", str(port), "--no-browser"], cwd=cwd)
+    try:
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not _listening(port):
+            assert process.poll() is None, "the server stopped"
+            assert time.monotonic() < deadline, "the server did not start"
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    """The address of a dashboard that the tests share."""
+    with _serve() as url:
+        yield url
+
+
+@pytest.fixture
+def start_server(browser):
+    """Call for the address of a dashboard that nobody has visited yet."""
+    with ExitStack() as servers:
+        yield lambda **how: servers.enter_context(_serve(**how))
+
+
+@pytest.fixture(scope="session")
+def browser(unavailable):
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not path:
+        unavailable("no Chromium on the PATH; install it, or name one in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def new_page(browser):
+    """Call for a new visitor, with options of Playwright's `new_context` such as `viewport`.
+
+    A request to anywhere but loopback is blocked, and fails the test.
+    """
+    outside, contexts = [], []
+
+    def is_outside(url):
+        return urlsplit(url).hostname not in (None, "127.0.0.1")
+
+    def block(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    def visitor(**options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
+        context.set_default_timeout(PATIENCE)
+        context.route(is_outside, block)
+        contexts.append(context)
+        return context.new_page()
+
+    yield visitor
+    for context in contexts:
+        context.close()
+    assert not outside, "the page asked for something outside the server"
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def settle():
+    """Call with a page to wait until its script has finished; fails if the script crashed."""
+
+    def wait(page):
+        page.wait_for_timeout(300)  # for the run that the last action starts
+        page.locator("[data-testid=stMain] [data-testid=stElementContainer]").first.wait_for(
+            state="attached"
+        )
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        assert page.get_by_test_id("stException").count() == 0
+
+    return wait

@@ -1,0 +1,72 @@
+"""What surrounds every page: the navigation, and the data controls on pages that use the data."""
+
+from contextlib import suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.errors import InputError
+from ui.sidebar import settings_controls
+from ui.source import source_picker, upload_bar
+from ui.widgets import show_error
+
+
+class Entry(NamedTuple):
+    stem: str  # of the script in pages/, and its address
+    title: str
+    uses_data: bool
+
+
+PAGES = (
+    Entry("verdict", "Verdict", uses_data=True),
+    Entry("curves", "Curves", uses_data=True),
+    Entry("paper", "As in the paper", uses_data=True),
+    Entry("model", "Model", uses_data=True),
+    Entry("data", "Data", uses_data=True),
+    Entry("ess", "Effective size", uses_data=True),
+    Entry("lab", "Lab", uses_data=False),
+    Entry("lessons", "Lessons", uses_data=False),
+    Entry("export", "Export", uses_data=True),
+)
+
+_FOLDER = Path(__file__).resolve().parent.parent / "pages"
+_inside = ContextVar("inside_shell", default=False)
+
+
+def main() -> None:
+    # An emoji, because a Material icon would be fetched from Google.
+    st.set_page_config(page_title="SampleCheck", page_icon="📉", layout="wide")
+    page = st.navigation(
+        [
+            st.Page(_FOLDER / f"{entry.stem}.py", title=entry.title, default=entry is PAGES[0])
+            for entry in PAGES
+            if (_FOLDER / f"{entry.stem}.py").exists()
+        ],
+        position="top",
+    )
+    token = _inside.set(True)
+    try:
+        if any(entry.uses_data for entry in PAGES if entry.title == page.title):
+            _data_controls()
+        page.run()
+    except InputError as error:
+        show_error(error)
+    finally:
+        _inside.reset(token)
+
+
+def require_shell() -> None:
+    """Call first in every page: until the first visit, Streamlit runs a linked page on its own."""
+    if not _inside.get():
+        main()
+        st.stop()
+
+
+def _data_controls() -> None:
+    with st.sidebar:
+        source_picker()
+    upload_bar()
+    with st.sidebar, suppress(InputError):  # the page says why the file could not be read
+        settings_controls()

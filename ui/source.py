@@ -1,0 +1,88 @@
+"""Choosing the data: the upload bar above a page, and the source in the sidebar."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.errors import InputError
+from core.sample.examples import EXAMPLES
+from core.sample.simulate import Simulation
+from ui import state
+from ui.lab_controls import set_controls, simulation_controls
+from ui.widgets import escape
+
+_SOURCES = {"example": "Example", "simulation": "Simulation", "file": "My data"}
+
+
+def use_simulation(simulation: Simulation) -> None:
+    """Make this simulation the data to check. Call it from a callback."""
+    current = state.visit()
+    current.source, current.simulation = "simulation", simulation
+    current.changes.pop("simulation", None)
+    set_controls(simulation)
+
+
+def source_picker() -> None:
+    current = state.visit()
+    st.segmented_control(
+        "Data",
+        [source for source in _SOURCES if source != "file" or current.file],
+        format_func=_SOURCES.__getitem__,
+        required=True,
+        width="stretch",
+        **state.control("source", current.source, partial(setattr, current, "source")),
+    )
+    if current.source == "example":
+        st.selectbox(
+            "Example",
+            list(EXAMPLES),
+            format_func=lambda name: EXAMPLES[name].title,
+            label_visibility="collapsed",
+            **state.control("example", current.example, partial(setattr, current, "example")),
+        )
+        example = EXAMPLES[current.example]
+        st.caption(escape(f"{example.description} {example.credit}"))
+    elif current.source == "simulation":
+        current.simulation = simulation_controls()
+        st.divider()
+
+
+def upload_bar() -> None:
+    """In the page rather than the sidebar, which a phone folds away."""
+    summary, box = st.columns([2, 3], vertical_alignment="center")
+    with box.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.file_uploader(
+            "Upload your own table",
+            key="upload",
+            on_change=_take_upload,
+            label_visibility="collapsed",
+        )
+        with st.popover("Paste"), st.form("paste", clear_on_submit=True, border=False):
+            st.text_area("Cells from a spreadsheet, with their column names", key="pasted")
+            st.form_submit_button("Use these cells", on_click=_take_paste, type="primary")
+    summary.markdown(_summary())
+
+
+def _summary() -> str:
+    try:
+        table, response = state.table(), state.settings().response
+    except InputError:
+        file = state.visit().file
+        return f"**{escape(file.name if file else 'The data')}** could not be read."
+    rows, columns = table.frame.shape
+    return (
+        f"**{escape(table.name)}**: {rows:,} rows, {columns:,} columns  \n"
+        f":gray[Predicting] {escape(response)}"
+    )
+
+
+def _take_upload() -> None:
+    if upload := st.session_state["upload"]:
+        state.use_file(upload.name, upload.getvalue())
+    else:
+        state.forget_file()
+
+
+def _take_paste() -> None:
+    if (cells := st.session_state["pasted"]).strip():
+        state.use_file("Pasted cells", cells.encode())

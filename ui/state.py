@@ -1,0 +1,193 @@
+"""One visitor's data and choices. They hold across pages and outlast errors.
+
+Pages read with `table()` and `settings()`, which raise `InputError` when the file cannot be read.
+The functions that change something are meant as widget callbacks; elsewhere, follow them with
+`st.rerun()`.
+"""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from core.sample.columns import Column, describe_columns
+from core.sample.examples import EXAMPLES
+from core.sample.simulate import Simulation, simulate
+from core.settings import Settings
+from core.tables import Table, read_table
+from ui.cache import forget_all, remember
+
+T = TypeVar("T")
+Source = Literal["example", "simulation", "file"]
+
+_ABOUT_THE_RESPONSE = ("log_response", "acceptable_error", "assumed_r2", "smallest_effect")
+_ROLES = ("weights", "group", "time", "test_rows")
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """An upload, or pasted cells."""
+
+    name: str
+    data: bytes
+    sha256: str
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    sheet: str | None = None
+    header_row: int | None = None
+    decimal: str | None = None
+
+
+@dataclass
+class Visit:
+    source: Source = "example"
+    example: str = next(iter(EXAMPLES))
+    simulation: Simulation = field(default_factory=Simulation)
+    file: File | None = None
+    read_options: ReadOptions = field(default_factory=ReadOptions)
+    changes: dict[str, dict[str, Any]] = field(default_factory=dict)  # to each source's defaults
+
+
+def visit() -> Visit:
+    if "_visit" not in st.session_state:
+        st.session_state["_visit"] = Visit()
+    current: Visit = st.session_state["_visit"]
+    return current
+
+
+def use_file(name: str, data: bytes) -> None:
+    """Switch to this file. A corrected copy of the last one keeps its settings."""
+    current = visit()
+    current.source, current.file = "file", File(name, data, hashlib.sha256(data).hexdigest())
+    current.read_options = ReadOptions()
+    current.changes.get("file", {}).pop("independent", None)  # that was said of other rows
+
+
+def forget_file() -> None:
+    current = visit()
+    current.file = None
+    if current.source == "file":
+        current.source = "example"
+    forget_all()
+
+
+def read_options() -> ReadOptions:
+    return visit().read_options
+
+
+def change_read_options(**options: Any) -> None:
+    """Set any of `sheet`, `header_row` and `decimal`; None leaves it to the reader."""
+    visit().read_options = replace(read_options(), **options)
+
+
+def table_key() -> Hashable:
+    """Differs whenever the table does."""
+    current = visit()
+    if current.source == "file" and current.file:
+        return current.file.sha256, current.file.name, current.read_options
+    return current.simulation if current.source == "simulation" else current.example
+
+
+def table() -> Table:
+    return remember("table", table_key(), _load, keep=1)
+
+
+def cached(name: str, compute: Callable[[], T], *options: Hashable, keep: int = 2) -> T:
+    """`compute()`, kept in this session for the current table and these options."""
+    return remember(name, (table_key(), *options), compute, keep=keep)
+
+
+def columns() -> dict[str, Column]:
+    return cached("columns", lambda: describe_columns(table().frame))
+
+
+def settings() -> Settings:
+    """The source's defaults with the visitor's changes, less any column that the table lacks."""
+    return _fit_to_table(replace(_defaults(), **_changes()))
+
+
+def change_settings(**changes: Any) -> None:
+    """Set these fields of `Settings`: `st.button(..., on_click=change_settings, kwargs={...})`."""
+    before, response = _changes(), settings().response
+    if changes.get("response", response) != response:
+        before = {name: value for name, value in before.items() if name not in _ABOUT_THE_RESPONSE}
+    hashable = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items()}
+    visit().changes[_slot()] = before | {"response": response} | hashable
+
+
+def reset_settings() -> None:
+    """Back to the defaults, but for the same response."""
+    visit().changes[_slot()] = {"response": settings().response}
+
+
+def control(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, and hands what the visitor enters to `on_change`.
+
+    The value then lives outside the widget, so a button can change it and no page loses it.
+    """
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def setting(name: str, key: str | None = None) -> dict[str, Any]:
+    """Arguments that tie a widget to a field of `Settings`: `st.toggle("…", **setting("x"))`."""
+    value = getattr(settings(), name)
+    shown = list(value) if isinstance(value, tuple) else value
+    return control(key or name, shown, lambda new: change_settings(**{name: new}))
+
+
+def _load() -> Table:
+    current = visit()
+    if current.source == "file" and current.file:
+        return read_table(current.file.data, **asdict(current.read_options), name=current.file.name)
+    if current.source == "simulation":
+        return Table(simulate(current.simulation).frame, name="Simulated sample")
+    example = EXAMPLES[current.example]
+    return Table(example.frame, name=example.title)
+
+
+def _defaults() -> Settings:
+    current = visit()
+    if current.source == "file":
+        frame = table().frame
+        return cached("defaults", lambda: Settings(frame.columns[-1]))
+    if current.source == "simulation":
+        return current.simulation.settings
+    return EXAMPLES[current.example].settings
+
+
+def _slot() -> str:
+    current = visit()
+    return f"example {current.example}" if current.source == "example" else current.source
+
+
+def _changes() -> dict[str, Any]:
+    """Those made for another response column belong to an unrelated table."""
+    changes = visit().changes.get(_slot(), {})
+    return changes if changes.get("response") in table().frame.columns else {}
+
+
+def _fit_to_table(chosen: Settings) -> Settings:
+    names = set(table().frame.columns)
+    others = names - {chosen.response}
+    roles: dict[str, Any] = {role: None for role in _ROLES if getattr(chosen, role) not in others}
+    free = others - {getattr(chosen, role) for role in ("weights", "group", "test_rows")}
+
+    def among(allowed: set[str], listed: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in listed if name in allowed)
+
+    return replace(
+        chosen,
+        predictors=chosen.predictors and (among(free, chosen.predictors) or None),
+        forced=among(free, chosen.forced),
+        factors=among(others, chosen.factors),
+        numeric=among(names, chosen.numeric),
+        missing_codes=tuple(code for code in chosen.missing_codes if code[0] in names),
+        extra_terms=tuple(term for term in chosen.extra_terms if free.issuperset(term[1:])),
+        **roles,
+    )

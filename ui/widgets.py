@@ -1,0 +1,74 @@
+"""Small pieces that every page shows in the same way."""
+
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.errors import InputError
+from core.progress import Progress
+from core.report.figures import style
+
+_QUIET_SECONDS = 0.4  # work shorter than this shows no progress bar
+
+_MARKUP = re.compile(r"[\\`*_\[\]{}<>#$~|&]|:(?=\S)|^[-+]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+# Links, emoji and arrows are found in the text after its escapes are gone, so an empty
+# directive, which shows nothing, goes into the middle of each.
+_JOINS = re.compile(r"(?<=www)(?=\.)|(?<=@)|(?<=:)(?=\S)|(?<=[-<>~])(?=[-=]|\\>)", re.IGNORECASE)
+
+
+def escape(text: object) -> str:
+    """Plain text as Markdown that shows just that text: for labels, captions and messages."""
+    one_line = " ".join(str(text).split())
+    return _JOINS.sub(":gray[]", _MARKUP.sub(r"\\\g<0>", one_line))
+
+
+def say(*sentences: str | None) -> None:
+    """One paragraph of plain-text sentences. Those that are None are passed over."""
+    if text := " ".join(filter(None, sentences)):
+        st.markdown(escape(text))
+
+
+def bullets(sentences: Iterable[str]) -> None:
+    if lines := [f"- {escape(sentence)}" for sentence in sentences]:
+        st.markdown("\n".join(lines))
+
+
+def show_error(error: InputError) -> None:
+    """The shell does this for any `InputError` that a page lets through."""
+    st.error(escape(error), icon=":material/error:")
+
+
+def show_chart(chart: go.Figure, key: str, *, heading: bool = True, **options: Any) -> Any:
+    """A figure under its title and its line on what to look for. `key` names the saved picture."""
+    title, look_for = style.heading(chart)
+    if heading and title:
+        st.subheader(escape(title), anchor=False)
+    if heading and look_for:
+        st.caption(escape(look_for))
+    description = " ".join(filter(None, (title, look_for))) or None
+    return st.plotly_chart(chart, key=key, config=style.config(key), alt=description, **options)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A callback for core's long work: it draws a bar, and stops the work when a setting changes.
+
+    Call it from the script's own thread, and not inside a fragment or `st.cache_data`.
+    """
+    place, started = st.empty(), time.monotonic()
+
+    def report(stage: str, done: float) -> None:
+        if time.monotonic() - started > _QUIET_SECONDS:
+            place.progress(min(max(float(done), 0.0), 1.0), escape(stage[:1].upper() + stage[1:]))
+        else:
+            st.session_state.get("")  # Streamlit stops an outdated run at its next call
+
+    try:
+        yield report
+    finally:
+        place.empty()

@@ -38,6 +38,7 @@ _inside = ContextVar("inside_shell", default=False)
 def main() -> None:
     # An emoji, because a Material icon would be fetched from Google.
     st.set_page_config(page_title="SampleCheck", page_icon="📉", layout="wide")
+    st.html(Path(__file__).with_name("look.css"))
     page = st.navigation(
         [
             st.Page(_FOLDER / f"{entry.stem}.py", title=entry.title, default=entry is PAGES[0])

@@ -30,6 +30,8 @@ def source_picker() -> None:
         format_func=_SOURCES.__getitem__,
         required=True,
         width="stretch",
+        size="small",
+        wrap=False,
         **state.control("source", current.source, partial(setattr, current, "source")),
     )
     if current.source == "example":

@@ -15,7 +15,8 @@ from core.report.figures import style
 
 _QUIET_SECONDS = 0.4  # work shorter than this shows no progress bar
 
-_MARKUP = re.compile(r"[\\`*_\[\]{}<>#$~|&]|:(?=\S)|^[-+]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\`*_\[\]{}<>#$~|&]|:(?=\S)|^[-+]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 # Links, emoji and arrows are found in the text after its escapes are gone, so an empty
 # directive, which shows nothing, goes into the middle of each.
 _JOINS = re.compile(r"(?<=www)(?=\.)|(?<=@)|(?<=:)(?=\S)|(?<=[-<>~])(?=[-=]|\\>)", re.IGNORECASE)
@@ -23,8 +24,8 @@ _JOINS = re.compile(r"(?<=www)(?=\.)|(?<=@)|(?<=:)(?=\S)|(?<=[-<>~])(?=[-=]|\\>)
 
 def escape(text: object) -> str:
     """Plain text as Markdown that shows just that text: for labels, captions and messages."""
-    one_line = " ".join(str(text).split())
-    return _JOINS.sub(":gray[]", _MARKUP.sub(r"\\\g<0>", one_line))
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(str(text).split()))
+    return _JOINS.sub(":gray[]", _LIST_NUMBER.sub(r"\1\\\2", escaped))
 
 
 def say(*sentences: str | None) -> None:

@@ -1,13 +1,19 @@
 """SampleCheck as a library."""
 
 from .errors import InputError
+from .ess.size import effective_size
 from .sample.simulate import Simulation, simulate
+from .selection.leave_one_out import leave_one_out
+from .settings import Settings
 from .tables import Table, read_table
 
 __all__ = [
     "InputError",
+    "Settings",
     "Simulation",
     "Table",
+    "effective_size",
+    "leave_one_out",
     "read_table",
     "simulate",
 ]

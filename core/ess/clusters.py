@@ -1,12 +1,20 @@
 """Rows that come in groups: how alike they are, and what that costs a mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from ..arrays import Floats, Ints
+from .evidence import ClusterEvidence
+from .observations import Observations
+from .result import EffectiveSize, counted, finite, size_text
+from .weights import kish_ess
+
 Codes = NDArray[np.integer]
+
+_FEWEST_FOR_LINEARISATION = 5  # groups' worth of weight; with fewer the largest hides its own pull
+_FEW_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +24,7 @@ class Anova:
     What cannot be estimated (one group, no repeated group, a constant column) is NaN.
     """
 
-    sizes: NDArray[np.intp]  # rows in each group that has any
+    sizes: Ints  # rows in each group that has any
     ms_between: Floats
     ms_within: Floats
 
@@ -83,4 +91,71 @@ def one_way_anova(codes: Codes, values: Floats) -> Anova:
         sizes,
         (between / (groups - 1 or np.nan)).reshape(shape),
         (within / (n - groups or np.nan)).reshape(shape),
+    )
+
+
+def exchangeable_ess(rows: float, groups: float, icc: float) -> float:
+    """Exact when any two rows of a group have the same correlation.
+
+        1/n_eff = (1 - ICC)/rows + ICC/groups
+
+    `rows` and `groups` are Kish's sizes of the row weights and of the groups' total weights.
+    With equal weights and groups of m rows this is n/(1 + (m - 1)·ICC).
+    """
+    return 1 / ((1 - icc) / rows + icc / groups)
+
+
+def cluster_size(
+    observed: Observations, codes: Ints, labels: tuple[str, ...], group_name: str
+) -> EffectiveSize:
+    """For values that vary, in groups numbered from 0 without a gap."""
+    result = EffectiveSize(
+        n=observed.n,
+        ess=None,
+        structure="clusters",
+        method="Linearised variance between groups",
+        column=observed.name,
+        mean=observed.mean,
+        naive_se=observed.standard_error(observed.n),
+        evidence=ClusterEvidence(group_name, labels, codes, observed.values, observed.means(codes)),
+    )
+    if len(labels) == 1:
+        return result.noting([f'All rows share one "{group_name}": it takes two groups or more.'])
+
+    kish = kish_ess(observed.weights)
+    groups = kish_ess(np.bincount(codes, observed.shares))
+    design = observed.linearised_ess(codes)
+    icc = finite(float(one_way_anova(codes, observed.scores).icc))
+    exchangeable = exchangeable_ess(kish, groups, max(icc or 0.0, 0.0))
+    ess, method, notes = design, result.method, []
+    if groups < _FEWEST_FOR_LINEARISATION:
+        ess, method = exchangeable, "ICC from one-way ANOVA, with the groups' sizes"
+    if icc is None:
+        notes.append(f'No value of "{group_name}" repeats, so every row is its own group.')
+    elif ess > kish * (1 + 1e-9):
+        notes.append(
+            "The groups differ no more than chance would make them, so the rows count as "
+            "independent."
+        )
+    elif icc > 0 and groups / icc < 2 * ess:
+        notes.append(
+            f"More rows from the same {len(labels):,} groups would add little: the ICC limits "
+            f"them to about {size_text(max(len(labels) / icc, ess))}. More groups would help."
+        )
+    if groups < _FEW_GROUPS - 0.5:
+        uneven = f", as uneven as {size_text(groups)} equal ones" * (groups < 0.8 * len(labels))
+        notes.append(f"With only {counted(len(labels), 'group')}{uneven}, this figure is rough.")
+    ess = min(ess, kish)
+    return replace(
+        result,
+        ess=ess,
+        method=method,
+        estimates={
+            "design": finite(design),
+            "exchangeable": exchangeable,
+            "icc": icc,
+            "kish": kish,
+        },
+        notes=tuple(notes),
+        standard_error=observed.standard_error(ess),
     )

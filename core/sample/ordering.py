@@ -9,8 +9,6 @@ from ..tables.origin import file_row
 from .columns import describe_column
 from .weights import read_numbers
 
-_SECOND = pd.Timedelta(seconds=1)
-
 
 def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
     """Numbers as they are, dates as seconds since 1970, ordered levels as their rank.
@@ -27,7 +25,7 @@ def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     if column.dtype.kind == "m":
-        return (column / _SECOND).to_numpy(dtype=float, na_value=np.nan)
+        return np.asarray(column.dt.total_seconds(), dtype=np.float64)
     if (
         column.dtype.kind != "M"
         and pd.to_numeric(column, errors="coerce").count() == column.count()
@@ -45,4 +43,4 @@ def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
             f'holds "{column.iloc[position]}". Use numbers, or dates such as 2024-03-31.'
         )
     since_1970 = dates - pd.Timestamp(0, unit="s", tz="UTC")
-    return (since_1970 / _SECOND).to_numpy(dtype=float, na_value=np.nan)
+    return np.asarray(since_1970.dt.total_seconds(), dtype=np.float64)

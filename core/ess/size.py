@@ -1,0 +1,186 @@
+"""From a table and the names of its columns to an effective sample size."""
+
+import difflib
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Ints
+from ..errors import InputError
+from ..progress import Progress, silent
+from ..sample.columns import describe_column, describe_columns
+from ..sample.ordering import time_values
+from ..sample.weights import read_numbers, read_weights
+from ..tables.origin import origin
+from .chain_tables import chain_column, file_draws, is_stan_output, long_draws, wide_draws
+from .chains import chain_size
+from .clusters import cluster_size
+from .copies import copies_size, copy_codes
+from .observations import Observations
+from .result import EffectiveSize, counted
+from .series_size import series_size
+from .weights import weighted_mean_size, weights_size
+
+
+def effective_size(
+    frame: pd.DataFrame | Sequence[pd.DataFrame],
+    column: str | None = None,
+    weights: str | None = None,
+    group: str | None = None,
+    time: str | None = None,
+    chain: str | Sequence[str] | None = None,
+    *,
+    find_copies: bool = True,
+    progress: Progress = silent,
+) -> EffectiveSize:
+    """How many independent rows would estimate the mean of `column` as well as these do.
+
+    `weights` combines with `group` or `time`. With none of them the column is a series in file
+    order. For MCMC draws, `chain` names the column of chain labels, or lists one column per
+    chain; or pass one frame per chain. Without `column`, every parameter is diagnosed.
+    """
+    frames = [frame] if isinstance(frame, pd.DataFrame) else list(frame)
+    if not frames or not all(isinstance(each, pd.DataFrame) for each in frames):
+        raise InputError("Give a pandas DataFrame, or a list of them with one chain in each.")
+    chains = [chain] if isinstance(chain, str) else list(chain or ())
+    table = frames[0]
+    _check_names(table, [name for name in (column, weights, group, time, *chains) if name])
+    if len(frames) > 1:
+        if weights or group or time or chains:
+            raise InputError("Several tables are read as one MCMC chain each: name only a column.")
+        return chain_size(file_draws(_by_label(frames), column), progress)
+
+    if not (weights or group or chains):
+        if found := chain_column(table):
+            chains = [found]
+        elif is_stan_output(table):
+            return chain_size(file_draws(_by_label(frames), column), progress)
+    if not chains:
+        return _rows_size(table, column, weights, group, time, find_copies)
+    if weights or group:
+        raise InputError("MCMC chains cannot be combined with weights or groups.")
+    if len(chains) == 1:
+        return chain_size(long_draws(table, chains[0], column, time), progress)
+    if column:
+        raise InputError("With one column per chain, those columns are the draws: name no other.")
+    return chain_size(wide_draws(table, chains, time), progress)
+
+
+def measured_columns(frame: pd.DataFrame) -> list[str]:
+    """The numeric columns that are not IDs or row numbers."""
+    described = describe_columns(frame).values()
+    return [column.name for column in described if column.kind == "number" and not column.left_out]
+
+
+def _rows_size(
+    frame: pd.DataFrame,
+    column: str | None,
+    weights: str | None,
+    group: str | None,
+    time: str | None,
+    find_copies: bool,
+) -> EffectiveSize:
+    if column is None and (group or time or not weights):
+        column = _only_column(frame, (weights, group, time))
+    notes = []
+    if group and time:
+        notes.append(f'Rows of one "{group}" may depend in any way, so "{time}" is not needed.')
+        time = None
+
+    row_weights = read_weights(frame, weights) if weights else np.ones(len(frame))
+    values = read_numbers(frame, column) if column else np.zeros(len(frame))
+    times = time_values(frame, time) if time else np.arange(1.0, len(frame) + 1)
+    no_group = frame[group].isna().to_numpy() if group else np.zeros(len(frame), dtype=bool)
+    used = _usable_rows(
+        {
+            f'"{weights}" is 0': row_weights == 0,
+            f'"{weights}" is missing': np.isnan(row_weights),
+            f'"{column}" is missing': np.isnan(values),
+            f'"{time}" is missing': np.isnan(times),
+            f'"{group}" is missing': no_group,
+        },
+        notes,
+    )
+    if column is None:
+        return weights_size(row_weights[used]).noting(notes)
+
+    observed = Observations(column, values[used], row_weights[used])
+    if weights and not (group or time):
+        return weighted_mean_size(observed).noting(notes)
+    if not observed.varies:
+        return _without_spread(observed, "clusters" if group else "series").noting(notes)
+    if group:
+        codes, labels = pd.factorize(frame[group][used])
+        return cluster_size(observed, codes, tuple(map(str, labels)), group).noting(notes)
+    if time:
+        dated = frame[time].dtype.kind == "M"
+        return series_size(observed, times[used], time, dated).noting(notes)
+    if find_copies and (copies := _copies(frame, column, used)) is not None:
+        return copies_size(observed, copies).noting(notes)
+    notes.append("The rows were read as a series, in the order of the file.")
+    if (np.diff(observed.values) >= 0).all() or (np.diff(observed.values) <= 0).all():
+        notes.append(f'"{column}" is in sorted order. If the file was sorted, that is no series.')
+    return series_size(observed, times[used]).noting(notes)
+
+
+def _check_names(frame: pd.DataFrame, names: list[str]) -> None:
+    if frame.columns.has_duplicates:
+        raise InputError(f'Two columns are named "{frame.columns[frame.columns.duplicated()][0]}".')
+    for name in names:
+        if name not in frame.columns:
+            close = difflib.get_close_matches(str(name), list(map(str, frame.columns)), n=1)
+            hint = f' Did you mean "{close[0]}"?' if close else ""
+            raise InputError(f'The table has no column "{name}".{hint}')
+        if names.count(name) > 1:
+            raise InputError(f'"{name}" is given two roles; choose a different column for each.')
+    if frame.empty:
+        raise InputError("The table has no rows.")
+
+
+def _only_column(frame: pd.DataFrame, taken: Sequence[str | None]) -> str:
+    free = [name for name in frame.columns if name not in taken]
+    names = free if len(free) == 1 else [n for n in measured_columns(frame) if n in free]
+    if len(names) == 1:
+        return names[0]
+    choices = ", ".join(f'"{name}"' for name in names[:8]) + ", ..." * (len(names) > 8)
+    raise InputError(f"Say which column's mean is wanted{f': {choices}' if names else ''}.")
+
+
+def _usable_rows(faults: dict[str, Bools], notes: list[str]) -> Bools:
+    """The rows with none of the faults. A note is added for each fault that costs rows."""
+    used = np.ones_like(next(iter(faults.values())))
+    for fault, has_it in faults.items():
+        if lost := int((has_it & used).sum()):
+            notes.append(f"Left out: {counted(lost, 'row')} where {fault}.")
+            used = used & ~has_it
+    if not used.any():
+        raise InputError(" ".join(["No row is left.", *notes]))
+    return used
+
+
+def _without_spread(observed: Observations, kind: Literal["clusters", "series"]) -> EffectiveSize:
+    reason = (
+        f'Every value of "{observed.name}" is {observed.mean:g}: there is no spread to measure.'
+    )
+    return EffectiveSize(
+        observed.n, None, kind, "None applies", {}, (reason,), column=observed.name
+    )
+
+
+def _copies(frame: pd.DataFrame, column: str, used: Bools) -> Ints | None:
+    if frame[column][used].is_unique:
+        return None
+    # Copies often get a row number or an ID of their own. Dates tell real rows apart.
+    described = [describe_column(frame, name) for name in frame.columns]
+    telling = [c.name for c in described if c.name == column or c.kind == "date" or not c.left_out]
+    return copy_codes(frame.loc[used, telling])
+
+
+def _by_label(frames: list[pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    labelled = {}
+    for number, frame in enumerate(frames, start=1):
+        source = origin(frame)
+        labelled[f"{number} ({source.name})" if source else str(number)] = frame
+    return labelled

@@ -1,7 +1,9 @@
 """SampleCheck as a library."""
 
+from .check import check
 from .errors import InputError
 from .ess.size import effective_size
+from .report.report import Report
 from .sample.simulate import Simulation, simulate
 from .selection.leave_one_out import leave_one_out
 from .settings import Settings
@@ -9,9 +11,11 @@ from .tables import Table, read_table
 
 __all__ = [
     "InputError",
+    "Report",
     "Settings",
     "Simulation",
     "Table",
+    "check",
     "effective_size",
     "leave_one_out",
     "read_table",

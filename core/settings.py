@@ -1,8 +1,18 @@
 """Everything a user can choose about a check, as one hashable value."""
 
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Self
+
+from .errors import InputError
 
 FUNCTIONS = ("square", "cube", "log", "sqrt", "inverse", "product")
+MAX_SUBSAMPLES = 1000
+
+_NAME_LISTS = ("predictors", "factors", "numeric", "forced", "functions")
+_NAMES = ("response", "weights", "group", "time", "test_rows", "focus_term")
 
 
 @dataclass(frozen=True)
@@ -33,3 +43,62 @@ class Settings:
     smallest_effect: float | None = None  # per unit of the focus term
     seed: int = 0
     subsamples: int | None = None
+
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        """From options as people write them: lists or one bare name, a dict of missing codes."""
+        for key, value in options.items():
+            if value is None:
+                continue
+            if key in _NAMES:
+                options[key] = str(value)
+            elif key in _NAME_LISTS:
+                options[key] = tuple(dict.fromkeys(str(name) for name in _listed(value)))
+            elif key == "missing_codes" and isinstance(value, Mapping):
+                options[key] = tuple((name, c) for name in value for c in _listed(value[name]))
+            elif key in ("missing_codes", "extra_terms"):
+                options[key] = tuple(tuple(item) for item in value)
+        given = {key: value for key, value in options.items() if value is not None}
+        return cls(**{"response": None, **given})
+
+    def validate(self) -> None:
+        """Refuse values that are wrong whatever the table holds."""
+        for function in (*self.functions, *(term[0] for term in self.extra_terms if term)):
+            if function not in FUNCTIONS:
+                raise InputError(
+                    f'There is no function "{function}". Choose from {", ".join(FUNCTIONS)}.'
+                )
+        for term in self.extra_terms:
+            if not term or len(term) != (3 if term[0] == "product" else 2):
+                raise InputError(
+                    f"The extra term {term} must be a function and its column, such as "
+                    '("square", "age"), or "product" and two columns.'
+                )
+        _require_between("The tolerance", self.tolerance, 0, 1)
+        _require_between("The acceptable error", self.acceptable_error, 0, math.inf)
+        _require_between("The assumed R²", self.assumed_r2, 0, 1)
+        _require_between("The smallest effect", self.smallest_effect, 0, math.inf)
+        _require_whole("The largest number of terms", self.max_terms, 1, math.inf)
+        _require_whole("The number of sub-samples", self.subsamples, 1, MAX_SUBSAMPLES)
+        _require_whole("The seed", self.seed, 0, math.inf)
+        if self.independent and (self.group or self.time):
+            raise InputError(
+                "The rows cannot be both independent and tied by a group or time column. "
+                "Remove one of the two settings."
+            )
+
+
+def _listed(value: Any) -> Iterable[Any]:
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _require_between(what: str, value: object, low: float, high: float) -> None:
+    if value is not None and not (isinstance(value, Real) and low < float(value) < high):
+        limit = "" if high == math.inf else f" and below {high:g}"
+        raise InputError(f"{what} must be a number above {low:g}{limit}, not {value}.")
+
+
+def _require_whole(what: str, value: object, low: int, high: float) -> None:
+    if value is not None and not (isinstance(value, Integral) and low <= int(value) <= high):
+        limit = "up" if high == math.inf else f"to {high}"
+        raise InputError(f"{what} must be a whole number from {low} {limit}, not {value}.")

@@ -1,0 +1,56 @@
+"""The stages joined: table → sample → curves → verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from .progress import Progress, silent
+from .report.report import Report
+from .sample.prepare import prepare
+from .sample.sample import Sample
+from .selection.curves import Curves
+from .selection.trace import trace_curves
+from .settings import Settings
+from .sufficiency.assess import assess
+from .sufficiency.structure import find_structure
+from .tables.origin import Origin, origin
+
+
+@dataclass(frozen=True, eq=False)
+class Exploration:
+    sample: Sample
+    curves: Curves
+    origin: Origin | None
+
+
+def explore(frame: pd.DataFrame, settings: Settings, progress: Progress = silent) -> Exploration:
+    """The paper's curves: the quick first half of a check."""
+    sample = prepare(frame, settings)
+    declared = settings.independent or settings.group or settings.time
+    if not declared and (plan := find_structure(frame, sample)):
+        sample = prepare(frame, settings, plan)
+    return Exploration(sample, trace_curves(sample, progress), origin(frame))
+
+
+def conclude(exploration: Exploration, progress: Progress = silent) -> Report:
+    """The verdict: the second half."""
+    sample, curves = exploration.sample, exploration.curves
+    return Report(sample, curves, assess(sample, curves, progress), exploration.origin)
+
+
+def check(
+    frame: pd.DataFrame,
+    response: str,
+    predictors: Sequence[str] | None = None,
+    *,
+    progress: Progress = silent,
+    **options: Any,
+) -> Report:
+    """Is this sample large enough for a linear regression of `response` on the predictors?
+
+    `options` are the fields of `Settings`. Input that cannot be used raises `InputError`.
+    """
+    settings = Settings.of(response=response, predictors=predictors, **options)
+    return conclude(explore(frame, settings, progress), progress)

@@ -1,0 +1,266 @@
+"""Every sentence of the verdict, as plain text. Whoever shows one escapes it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..sample.sample import Sample
+from ..selection.curves import Curves
+from ..sufficiency.assess import FEWEST_GROUPS, FEWEST_ROWS, Assessment
+from .model import Model
+
+ASSUMPTION = (
+    "The verdict is about prediction from these candidates, on average over samples, and takes "
+    "future rows to be no wilder than those seen."
+)
+DROPPING_FLATTERS = (
+    "Dropping candidates after seeing the results flatters the answer: the choice has used the "
+    "data, and no check here can allow for that. Quote the verdict for the list you began with."
+)
+SHAPES = {
+    "a": "falls, then rises",
+    "b": "falls, then stays level",
+    "c": "falls to the last candidate",
+}
+_LITTLE_GAIN = 0.25
+
+
+def number(value: float, figures: int = 3) -> str:
+    """A few significant figures, with thousands marked and no exponent unless extreme."""
+    if value == 0 or not math.isfinite(value):
+        return f"{value:g}"
+    power = math.floor(math.log10(abs(value)))
+    decimals = figures - 1 - power
+    plain = f"{round(value, decimals):,.{max(decimals, 0)}f}"
+    return (plain if -5 <= power < 10 else f"{value:.{figures - 1}e}").replace("-", "−")
+
+
+def r_squared(value: float) -> str:
+    decimals = 2 if value < 0.995 else 4
+    return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def equation(response: str, model: Model) -> str:
+    parts = [
+        f"{'−' if value < 0 else '+'} {number(abs(value), 5)} × "
+        + (f"[{name}]" if name not in plain and " = " in name and name[0] != "(" else name)
+        for plain in [{term.name for term in model.terms}]
+        for name, value in model.coefficients.items()
+    ]
+    return " ".join([f"{response} = {number(model.intercept, 5)}", *parts])
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    sample: Sample
+    curves: Curves
+    assessment: Assessment
+
+    @property
+    def title(self) -> str:
+        """The verdict in a few words."""
+        found = self.assessment
+        if found.obstacle:
+            return "Exact fit" if found.obstacle == "exact fit" else "Too few to judge"
+        if found.verdict == "no signal":
+            return "Too few rows to tell" if found.too_few_to_tell else "No signal"
+        if found.verdict == "insufficient":
+            reachable = found.rows_needed and found.rows_needed.estimate
+            return "Not enough yet" if reachable else "More rows will not be enough"
+        return "Enough" if found.verdict == "sufficient" else "Borderline"
+
+    @property
+    def support(self) -> str:
+        """What the rows support."""
+        sample, found = self.sample, self.assessment
+        rows = counted(sample.rows, "row")
+        if sample.units.structure == "grouped":
+            rows += f" in {counted(sample.units.count, 'group')}"
+        if found.verdict == "no signal":
+            return (
+                f"In these {rows}, nothing predicts {sample.response_name} better than its "
+                "average, by more than chance."
+            )
+        forced = f" beside the {len(sample.forced)} forced" if sample.forced else ""
+        return f"{rows} support {counted(found.k1, 'term') if found.k1 else 'no term'}{forced}."
+
+    @property
+    def need(self) -> str:
+        """How many rows it takes, or why that cannot be said."""
+        found, needed = self.assessment, self.assessment.rows_needed
+        if found.obstacle == "exact fit":
+            names = ", ".join(term.name for term in self.curves.order[: min(found.k1, 6)])
+            return (
+                f"{self.sample.response_name} is fitted exactly by {names or 'the forced terms'}, "
+                "so there is no noise to judge a sample size by. That may be a leak: a predictor "
+                "that is the response in another form."
+            )
+        if found.obstacle == "too few groups":
+            return f"A verdict takes at least {FEWEST_GROUPS} groups."
+        if found.obstacle:
+            return f"A verdict takes at least {FEWEST_ROWS} rows beyond those for forced terms."
+        if needed is None:
+            ceiling = number(found.r2_ceiling, 1 + (found.r2_ceiling > 0.1))
+            if found.too_few_to_tell:
+                return f"An R² of up to {ceiling} could still be hidden in a sample this small."
+            return f"An R² above {ceiling} would have shown, so more rows are unlikely to help."
+        if needed.estimate is None:
+            floor = found.learning.floor if found.learning else 0.0
+            return (
+                f"Even unlimited rows are expected to leave errors near {self.size(floor)}, more "
+                "than you accept. That calls for better predictors."
+            )
+        span = f"{needed.low:,} to {needed.high:,}" if needed.high else f"{needed.low:,} or more"
+        about = f"bout {needed.estimate:,} rows ({span})"
+        if found.verdict == "no signal":
+            return f"If the true R² is {self.sample.settings.assumed_r2:g}, a{about} are needed."
+        if found.verdict == "sufficient":
+            return f"A{about} would have done."
+        return f"A{about} are needed{self._still_to_collect(needed.estimate)}."
+
+    def _still_to_collect(self, needed: int) -> str:
+        sample = self.sample
+        if needed <= sample.rows or sample.units.structure != "grouped":
+            return ""
+        more = math.ceil((needed - sample.rows) * sample.units.count / sample.rows)
+        return f": about {counted(more, f'more “{sample.plan.group}” group')} of the same size"
+
+    @property
+    def expectation(self) -> str:
+        """The error on new data."""
+        if self.assessment.obstacle == "exact fit":
+            return ""
+        where = {"grouped": "in new groups", "serial": "at other times"}
+        where_new = where.get(self.sample.units.structure, "on new data")
+        return f"Expect errors near {self.size(self.assessment.error.estimate)} {where_new}."
+
+    @property
+    def headline(self) -> str:
+        support = self.support if self.support[0].isdigit() else "i" + self.support[1:]
+        return f"{self.title}: {support} {self.need} {self.expectation}".strip()
+
+    def size(self, mean_square: float) -> str:
+        """A mean squared error as a typical error: ±240, or ×/÷1.35 for a logged response."""
+        root = math.sqrt(mean_square)
+        if self.sample.settings.log_response and root < 20:
+            return f"×/÷{number(math.exp(root), 3 + (root < 0.05))}"
+        return f"±{number(root)}"
+
+    @property
+    def what_size_covers(self) -> str:
+        error = self.assessment.error
+        return (
+            f"{self.size(error.estimate)} is the root mean squared error: "
+            f"{error.covered:.0%} of the held-out predictions missed by less. The true figure is "
+            f"between {self.size(error.low)} and {self.size(error.high)} (90% interval)."
+        )
+
+    @property
+    def goal(self) -> str:
+        """What "enough" means under these settings."""
+        settings = self.sample.settings
+        if settings.acceptable_error:
+            size = self.size(settings.acceptable_error**2)
+            return f"Enough means errors on new data of {size} or less."
+        return (
+            f"Enough means that squared error is within {settings.tolerance * 100:g}% of the best "
+            f"that these candidates allow, with at least {100 - settings.tolerance * 100:g}% of "
+            "what they can explain explained."
+        )
+
+    @property
+    def shape(self) -> str:
+        """The curve's shape, and where it and the verdict differ, why."""
+        curves, verdict = self.curves, self.assessment.verdict
+        if curves.shape is None:
+            if curves.k1 == 0:
+                return "The curve never falls, so it has none of the paper's shapes."
+            return "The curve is cut off while still falling, so its shape is not known."
+        said = f"The curve {SHAPES[curves.shape]}: the paper's Figure 5({curves.shape})."
+        if verdict == "no signal":
+            return f"{said} Its dip is no deeper than chance gives."
+        if verdict == "sufficient" and not curves.paper_sufficient:
+            return (
+                f"{said} The paper reads that as too few rows, but the rise only shows that "
+                "useless terms do harm, and the recommended model stops before them."
+            )
+        if verdict in ("insufficient", "borderline") and curves.paper_sufficient:
+            return (
+                f"{said} The paper reads that as enough, but the shape cannot show how much "
+                "lower the whole curve would lie with more rows."
+            )
+        return said
+
+    @property
+    def dependence(self) -> str:
+        """What the rows are worth to this regression; empty for plain independent rows."""
+        sample, worth = self.sample, self.assessment.dependence
+        if sample.units.structure == "independent" and sample.weights is None:
+            return ""
+        said = (
+            f"For this regression the {sample.rows:,} rows are worth about "
+            f"{round(worth.effective_rows):,} independent, equally weighted ones."
+        )
+        if sample.units.structure == "grouped":
+            said += f" The verdict is about predicting for new “{sample.plan.group}” groups."
+        if worth.doubling_gain is not None and worth.doubling_gain < _LITTLE_GAIN:
+            said += (
+                " More rows per group cannot help much: doubling every group would add only "
+                f"{worth.doubling_gain:.0%}. Add groups."
+            )
+        return said
+
+    @property
+    def f_test(self) -> str:
+        """What a standard forward selection would have kept, and what that costs."""
+        found, kept = self.assessment, self.curves.f_test_terms
+        said = f"Standard forward selection (F test, p < 0.05) would keep {counted(kept, 'term')}"
+        if kept == found.k1:
+            return f"{said}, the same as recommended here."
+        return (
+            f"{said}, against {found.k1} here. On new data that procedure misses by about "
+            f"{self.size(found.f_test_error.estimate)}, against {self.size(found.error.estimate)}."
+        )
+
+    def what_if(self, more_rows: int) -> str:
+        """What collecting so many more rows would do; empty where there is no learning curve."""
+        found, rows = self.assessment, self.sample.rows
+        if found.learning is None or found.rows_needed is None:
+            return ""
+        now, then, floor = *found.learning.error_at([rows, rows + more_rows]), found.learning.floor
+        outlook = {
+            "sufficient": "That would be enough.",
+            "borderline": "That might be enough.",
+            "insufficient": "That would not be enough yet.",
+        }[found.rows_needed.verdict_for(rows + more_rows)]
+        return (
+            f"With {rows + more_rows:,} rows, expect errors near {self.size(then)} in place of "
+            f"{self.size(now)}. {outlook} No number of rows gets below about {self.size(floor)}."
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """What was dropped, assumed or capped."""
+        sample, curves, found = self.sample, self.curves, self.assessment
+        notes = [sample.plan.found or "", *sample.notes, *curves.notes, self.dependence]
+        if found.obstacle:
+            notes.append(self.need)
+        elif curves.max_terms and curves.in_sample.r2[1] > 0.9999 > curves.in_sample.r2[0]:
+            notes.append(
+                f'"{curves.order[0].name}" alone fits almost exactly. That may be a leak: check '
+                "that it is not the response in another form."
+            )
+        if np.isin(sample.response, (sample.response.min(), sample.response.max())).all():
+            notes.append(
+                "The response has only two values. A linear model estimates the chance of the "
+                "higher one, and can stray outside 0 to 100%; the verdict is about that model, "
+                "not about a logistic regression."
+            )
+        if found.verdict:
+            notes.append(ASSUMPTION)
+        return [note for note in notes if note]

@@ -1,0 +1,118 @@
+"""The numbers that selection works on: centred, scaled and weighted columns, grouped in terms."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Term t is columns starts[t] to starts[t + 1]. Term 0 is the intercept."""
+
+    starts: Ints
+    parents: Ints  # (terms, 2): terms that must be in before this one may enter, or −1
+    priority: Ints  # the lowest wins a tie
+    forced: int  # leading terms that are in every model, the intercept included
+
+    @classmethod
+    def of(cls, widths: Ints, forced: int = 0, parents: Ints | None = None) -> Self:
+        """From the widths of the terms beside the intercept, the `forced` ones first."""
+        starts = np.zeros(len(widths) + 2, np.int64)
+        starts[1] = 1
+        starts[2:] = 1 + widths.cumsum()
+        table = np.full((len(widths) + 1, 2), -1)
+        if parents is not None:
+            table[1:] = parents
+        return cls(starts, table, np.arange(len(widths) + 1), forced + 1)
+
+    @property
+    def widths(self) -> Ints:
+        return self.starts[1:] - self.starts[:-1]
+
+    @property
+    def candidates(self) -> int:
+        return len(self.parents) - self.forced
+
+    @property
+    def term_of_column(self) -> Ints:
+        return np.arange(len(self.parents)).repeat(self.widths)
+
+    def columns_of(self, terms: Ints) -> Ints:
+        widths = self.widths[terms]
+        return (self.starts[terms] - widths.cumsum() + widths).repeat(widths) + np.arange(
+            widths.sum()
+        )
+
+    def reordered(self, terms: Ints) -> Self:
+        """The same terms, listed in another order."""
+        starts = np.zeros_like(self.starts)
+        starts[1:] = self.widths[terms].cumsum()
+        place = np.full(len(terms) + 1, -1)
+        place[terms] = np.arange(len(terms))
+        return replace(
+            self, starts=starts, parents=place[self.parents[terms]], priority=self.priority[terms]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Rows of √w · (1, candidates, response), the weights w having mean 1.
+
+    Each column is (value − centre) / scale, so units and origin cannot affect the arithmetic.
+    """
+
+    columns: Floats
+    layout: Layout
+    centre: Floats
+    scale: Floats
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, layout: Layout, weights: Floats | None = None) -> Self:
+        columns = np.empty((len(y), x.shape[1] + 2))
+        columns[:, 0], columns[:, 1:-1], columns[:, -1] = 0.0, x, y
+        if weights is None:
+            centre = columns.sum(axis=0) / len(y)
+        else:
+            weights = weights / weights.max()
+            weights /= weights.mean()
+            centre = weights @ columns / len(y)
+        scale = columns.max(axis=0) - columns.min(axis=0)
+        constant = scale == 0
+        centre[constant], scale[constant] = columns[0, constant], 1.0
+        centre[0] = -1.0
+        columns -= centre
+        columns *= 1 / scale
+        if weights is not None:
+            columns *= np.sqrt(weights)[:, None]
+        return cls(columns, layout, centre, scale)
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns)
+
+    @property
+    def root_weights(self) -> Floats:
+        return self.columns[:, 0]
+
+    @property
+    def x(self) -> Floats:
+        """The intercept and the candidates."""
+        return self.columns[:, :-1]
+
+    @property
+    def y(self) -> Floats:
+        return self.columns[:, -1]
+
+    @property
+    def error_unit(self) -> float:
+        """What a squared error here is worth in the response's squared units."""
+        return float(self.scale[-1] ** 2)
+
+    def unscaled(self, coefficients: Floats) -> Floats:
+        """Coefficients (last axis: intercept, candidates) for the columns as they were given."""
+        result = coefficients * (self.scale[-1] / self.scale[:-1])
+        result[..., 0] += self.centre[-1] - result[..., 1:] @ self.centre[1:-1]
+        return result

@@ -1,0 +1,212 @@
+"""From a table and settings to a Sample."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..limits import MAX_ROWS
+from ..settings import Settings
+from .design import Design
+from .ordering import time_values
+from .roles import RowPlan, choose_predictors
+from .rows import complete_rows, first_of_each, standard_order, working_order
+from .sample import Sample
+from .terms import candidate_terms, layout_of, quoted, with_levels_ranked
+from .units import Units
+from .variables import (
+    Variable,
+    read_factor,
+    read_predictor,
+    read_response,
+    read_test_rows,
+    without_missing_codes,
+)
+from .weights import read_weights
+
+FEWEST_ROWS = 4  # a line fitted to the others leaves one degree of freedom
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """The columns in use, so that rows are dropped and ordered in all of them together."""
+
+    positions: Ints
+    response: Variable
+    predictors: list[Variable]
+    weights: Variable | None
+    groups: Variable | None
+    times: Variable | None
+
+    @property
+    def others(self) -> list[Variable]:
+        return [*self.predictors, *filter(None, (self.weights, self.groups, self.times))]
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(
+            self.positions[rows],
+            self.response.take(rows),
+            [variable.take(rows) for variable in self.predictors],
+            *(role and role.take(rows) for role in (self.weights, self.groups, self.times)),
+        )
+
+
+def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None) -> Sample:
+    """Choose the columns and rows, and build the terms. `plan` overrides the declared one."""
+    settings.validate()
+    frame = without_missing_codes(_usable(frame), settings)
+    plan = plan or RowPlan(settings.group, settings.time)
+    predictors = choose_predictors(frame, settings, plan)
+    rows = _Rows(
+        np.arange(len(frame)),
+        read_response(frame, settings),
+        [read_predictor(frame, column, settings) for column in predictors.columns],
+        Variable(name, read_weights(frame, name)) if (name := settings.weights) else None,
+        read_factor(frame, plan.group) if plan.group else None,
+        Variable(plan.time, time_values(frame, plan.time)) if plan.time else None,
+    )
+    notes = [f'"{name}" is not a candidate: {why}.' for name, why in predictors.left_out.items()]
+    if len(notes) > 6:
+        notes[5:] = [f"{quoted(list(predictors.left_out)[5:])} are not candidates either."]
+
+    rows, lost = _rows_in_use(rows, plan, notes)
+    if settings.difference:
+        rows = _differenced(rows, plan)
+    response, weights = rows.response.values, _values(rows.weights)
+    _require_enough(rows, len(frame), notes)
+    variables = _varying(rows, notes)
+    terms, not_offered = candidate_terms(variables, weights, settings)
+    x = np.concatenate([term.values(variables) for term in terms]).T
+    test_rows = read_test_rows(frame, settings.test_rows) if settings.test_rows else None
+    return Sample(
+        settings=settings,
+        plan=plan,
+        design=Design.of(x, response, layout_of(terms, settings), weights),
+        units=_units(rows, plan),
+        terms=tuple(terms),
+        variables=variables,
+        response=response,
+        weights=weights,
+        groups=rows.groups,
+        times=_values(rows.times),
+        test_rows=None if test_rows is None else test_rows[rows.positions],
+        positions=rows.positions,
+        rows_read=len(frame),
+        lost_rows=lost,
+        left_out=predictors.left_out,
+        notes=(*notes, *not_offered),
+    )
+
+
+def _values(variable: Variable | None) -> Floats | None:
+    return None if variable is None else variable.values
+
+
+def _usable(frame: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(
+            f"The data must be a pandas DataFrame, not a {type(frame).__name__}. "
+            "For a file, pass read_table(path).frame."
+        )
+    if len(frame) > MAX_ROWS:
+        raise InputError(f"The table has {len(frame):,} rows; the limit is {MAX_ROWS:,}.")
+    frame = frame.set_axis([str(name) for name in frame.columns], axis="columns")
+    for name in frame.columns[frame.columns.duplicated()][:1]:
+        raise InputError(f'Two columns are named "{name}". Rename one of them.')
+    return frame
+
+
+def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[str]) -> tuple[_Rows, dict[str, Ints]]:
+    """The complete rows with some weight, in working order, and which column cost the others."""
+    kept, lost = complete_rows([rows.response, *rows.others])
+    if lost:
+        worst = sorted(lost, key=lambda name: -len(lost[name]))
+        costs = ", ".join(f'"{name}" in {len(lost[name]):,}' for name in worst[:6])
+        notes.append(
+            f"{len(rows.positions) - len(kept):,} of {len(rows.positions):,} rows are left out "
+            f"for a missing value: {costs}{', and others' * (len(worst) > 6)}."
+        )
+    if rows.weights and len(zero := kept[rows.weights.values[kept] == 0]):
+        name = rows.weights.name
+        lost[name] = np.union1d(lost.get(name, zero), zero)
+        kept = np.setdiff1d(kept, zero)
+        notes.append(f'A weight of 0 in "{name}" leaves out {len(zero):,} of the rows.')
+    if len(kept) < len(rows.positions):
+        rows = rows.take(kept)
+    if plan.drop_copies:
+        rows = rows.take(first_of_each(rows.response.values, rows.others))
+    standard = standard_order(rows.response.values, rows.others)
+    return rows.take(working_order(plan, standard, rows.groups, _values(rows.times))), lost
+
+
+def _differenced(rows: _Rows, plan: RowPlan) -> _Rows:
+    """Each number's change since the row before, within its group. Factors stay as they are."""
+    later = np.arange(1, len(rows.positions))
+    if rows.groups:
+        later = later[np.diff(rows.groups.values) == 0]
+    if rows.times is None and not plan.in_file_order:
+        raise InputError("Changes can be modelled only in time order. Choose a time column.")
+    if rows.times and (np.diff(rows.times.values)[later - 1] == 0).any():
+        raise InputError(
+            f'Changes cannot be taken: several rows have the same "{rows.times.name}". '
+            "If they belong to different series, choose the group column that tells them apart."
+        )
+
+    def change(variable: Variable) -> Variable:
+        if variable.levels is not None:
+            return variable.take(later)
+        return replace(variable, values=np.diff(variable.values)[later - 1])
+
+    predictors = [change(variable) for variable in rows.predictors]
+    return replace(rows.take(later), response=change(rows.response), predictors=predictors)
+
+
+def _require_enough(rows: _Rows, rows_read: int, notes: list[str]) -> None:
+    response = rows.response
+    if len(response.values) < FEWEST_ROWS:
+        raise InputError(
+            f"Only {len(response.values)} of {rows_read:,} rows can be used, and testing even one "
+            f"term takes {FEWEST_ROWS}. {' '.join(notes)}".strip()
+        )
+    if np.ptp(response.values) < 1e-100:
+        raise InputError(
+            f'The response "{response.name}" is the same in every row that is used, so there is '
+            "nothing to predict."
+        )
+
+
+def _varying(rows: _Rows, notes: list[str]) -> dict[str, Variable]:
+    variables, constant = {}, []
+    for variable in rows.predictors:
+        if np.ptp(variable.values) < 1e-300:
+            constant.append(variable.name)
+        elif variable.levels is None:
+            variables[variable.name] = variable
+        else:
+            variables[variable.name] = factor = with_levels_ranked(variable, rows.response.values)
+            counts = zip(factor.levels or (), np.bincount(factor.codes), strict=True)
+            if alone := [level for level, count in counts if count == 1]:
+                notes.append(
+                    f'In "{factor.name}", only one row has {quoted(alone)}. Where a level is '
+                    "missing from the rows fitted on, it is predicted as the most common level."
+                )
+    if not variables:
+        raise InputError(f"No predictor varies: {quoted(constant)} never changes.")
+    if constant:
+        notes.append(f"Skipped as constant in the rows used: {quoted(constant)}.")
+    return variables
+
+
+def _units(rows: _Rows, plan: RowPlan) -> Units:
+    count = len(rows.positions)
+    if rows.groups is None:
+        return Units.blocks(count) if plan.serial else Units.rows(count)
+    units = Units.groups(rows.groups.codes)
+    if count - units.sizes.max() < FEWEST_ROWS - 1:
+        raise InputError(
+            f'Groups are left out in turn, but nearly all rows have the same "{plan.group}".'
+        )
+    return units

@@ -1,0 +1,88 @@
+"""Which column plays which part, and how the rows hang together."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+import pandas as pd
+
+from ..errors import InputError
+from ..settings import Settings
+from .columns import Column, describe_column
+
+
+@dataclass(frozen=True)
+class RowPlan:
+    """How the rows depend on each other: declared by the user, or found in the data."""
+
+    group: str | None = None
+    time: str | None = None
+    in_file_order: bool = False  # a series with no time column
+    drop_copies: bool = False
+    found: str | None = None  # one sentence on what was found; None when declared
+
+    @property
+    def serial(self) -> bool:
+        return self.group is None and (self.time is not None or self.in_file_order)
+
+
+@dataclass(frozen=True)
+class Predictors:
+    columns: tuple[Column, ...]
+    left_out: dict[str, str]  # column: why it is no candidate
+
+
+def require_column(frame: pd.DataFrame, name: str | None, role: str) -> None:
+    if name is not None and name not in frame.columns:
+        names = [str(column) for column in frame.columns]
+        close = [column for column in names if column.casefold() == name.casefold()]
+        close = close or get_close_matches(name, names, 1)
+        listed = ", ".join(f'"{column}"' for column in names[:12]) + ", …" * (len(names) > 12)
+        hint = f'Did you mean "{close[0]}"?' if close else f"The columns are {listed}."
+        raise InputError(f'There is no column "{name}" to use as {role}. {hint}')
+
+
+def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) -> Predictors:
+    """The columns that terms are made from: those named, or else every usable one."""
+    roles = {
+        "the response": settings.response,
+        "the weights": settings.weights,
+        "the group": plan.group,
+        "the time": settings.time,
+        "the marker of test rows": settings.test_rows,
+    }
+    taken: dict[str, str] = {}
+    for role, name in roles.items():
+        require_column(frame, name, role)
+        if name in taken:
+            raise InputError(f'"{name}" cannot be both {taken[name]} and {role}.')
+        if name is not None:
+            taken[name] = role
+
+    # A forced name that is no column may be a function of one; the terms settle that.
+    named = [name for name in settings.forced if name in frame.columns]
+    named += [name for term in settings.extra_terms for name in term[1:]]
+    named += settings.predictors or ()
+    retyped = (*settings.factors, *settings.numeric)
+    for name in (*named, *retyped, *(name for name, _ in settings.missing_codes)):
+        require_column(frame, name, "a predictor")
+    if settings.response in named:
+        raise InputError(f'"{settings.response}" cannot be both the response and a predictor.')
+
+    by_default = settings.predictors is None
+    names = frame.columns if by_default else dict.fromkeys([*(settings.predictors or ()), *named])
+    wanted = set(named)
+    columns, left_out = [], {}
+    for name in names:
+        if name not in wanted and name in taken:
+            continue
+        if name == plan.group and plan.found:
+            continue  # a new group has no level of its own to predict from
+        column = describe_column(frame, name)
+        if column.left_out and name not in wanted and name not in retyped:
+            left_out[name] = column.left_out
+        else:
+            columns.append(column)
+    if not columns:
+        why = "".join(f' "{name}": {reason}.' for name, reason in list(left_out.items())[:5])
+        raise InputError(f'There is no column to predict "{settings.response}" from.{why}')
+    return Predictors(tuple(columns), left_out)

@@ -1,0 +1,65 @@
+"""Which rows are used, and in what order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .roles import RowPlan
+from .terms import with_levels_ranked
+from .variables import Variable
+
+
+def complete_rows(variables: Sequence[Variable]) -> tuple[Ints, dict[str, Ints]]:
+    """The positions of the rows with no gap, and for each column with gaps, where they are."""
+    gaps = {variable.name: np.flatnonzero(np.isnan(variable.values)) for variable in variables}
+    lost = {name: rows for name, rows in gaps.items() if len(rows)}
+    complete = np.ones(len(variables[0].values), bool)
+    for rows in lost.values():
+        complete[rows] = False
+    return np.flatnonzero(complete), lost
+
+
+def fingerprints(variables: Sequence[Variable], response: Floats) -> Floats:
+    """A number for each row that depends on its values alone: not on units, labels or position."""
+    total = np.zeros(len(response))
+    mix = np.random.default_rng(0).uniform(1, 2, len(variables))
+    for variable, weight in zip(variables, mix, strict=True):
+        x = variable.values
+        if variable.levels is not None:
+            x = with_levels_ranked(variable, response).values
+        total += (x - x.min()) * (weight / (np.ptp(x) or 1.0))
+    return total
+
+
+def standard_order(response: Floats, others: Sequence[Variable]) -> Ints:
+    """An order that the file's own order has no say in, so that it cannot affect a result."""
+    order = response.argsort(kind="stable")
+    if (response[order[1:]] == response[order[:-1]]).any():
+        order = np.lexsort((fingerprints(others, response), response))
+    return order
+
+
+def first_of_each(response: Floats, others: Sequence[Variable]) -> Ints:
+    """The first row of each set of identical rows."""
+    _, first = np.unique(
+        np.column_stack([response, *(variable.values for variable in others)]),
+        axis=0,
+        return_index=True,
+    )
+    return np.sort(first)
+
+
+def working_order(
+    plan: RowPlan, standard: Ints, groups: Variable | None, times: Floats | None
+) -> Ints:
+    """Group by group, and in time order within a group or a series."""
+    order = np.sort(standard) if plan.in_file_order else standard
+    if times is not None:
+        order = order[times[order].argsort(kind="stable")]
+    if groups is not None:
+        # Groups are ranked by their first row in the standard order, not by name.
+        rank = np.full(len(groups.levels or ()), len(order))
+        np.minimum.at(rank, groups.codes[standard], np.arange(len(order)))
+        order = order[rank[groups.codes[order]].argsort(kind="stable")]
+    return order

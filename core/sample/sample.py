@@ -1,0 +1,57 @@
+"""A table made ready for regression."""
+
+from dataclasses import dataclass
+
+from ..arrays import Bools, Floats, Ints
+from ..settings import Settings
+from .design import Design
+from .roles import RowPlan
+from .terms import Term
+from .units import Units
+from .variables import Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows in use, in working order: every array here has one entry for each."""
+
+    settings: Settings
+    plan: RowPlan
+    design: Design
+    units: Units
+    terms: tuple[Term, ...]  # forced ones first; the design's term t is terms[t − 1]
+    variables: dict[str, Variable]  # the predictors' values
+    response: Floats  # as modelled: logged and differenced where asked
+    weights: Floats | None
+    groups: Variable | None
+    times: Floats | None
+    test_rows: Bools | None
+    positions: Ints  # where each row stands in the frame
+    rows_read: int
+    lost_rows: dict[str, Ints]  # column: positions in the frame of the rows that it cost
+    left_out: dict[str, str]  # column: why it is no candidate
+    notes: tuple[str, ...]
+
+    @property
+    def rows(self) -> int:
+        return self.design.rows
+
+    @property
+    def forced(self) -> tuple[Term, ...]:
+        return self.terms[: self.design.layout.forced - 1]
+
+    @property
+    def labels(self) -> list[str]:
+        """A name for each of the design's columns between the intercept and the response."""
+        return [label for term in self.terms for label in term.labels]
+
+    @property
+    def response_name(self) -> str:
+        """What is being predicted."""
+        name = self.settings.response
+        name = f"log({name})" if self.settings.log_response else name
+        return f"change in {name}" if self.settings.difference else name
+
+    def terms_at(self, numbers: Ints) -> tuple[Term, ...]:
+        """The terms that have these numbers in the design."""
+        return tuple(self.terms[number - 1] for number in numbers)

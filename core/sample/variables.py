@@ -1,0 +1,116 @@
+"""Columns as arrays: numbers, or the level codes of a factor."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InputError
+from ..settings import Settings
+from ..tables.origin import file_row, value_labels
+from .columns import Column, describe_column
+from .ordering import time_values
+from .weights import read_numbers
+
+_LARGEST = 1e100  # squares and their sums must stay finite
+_SECONDS_A_DAY = 86_400
+_TRUE, _FALSE = {"true", "t", "yes", "y", "1", "test"}, {"false", "f", "no", "n", "0", "train"}
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    values: Floats  # NaN where missing; for a factor, indices into `levels`
+    levels: tuple[str, ...] | None = None
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, values=self.values[rows])
+
+    @property
+    def codes(self) -> Ints:
+        return self.values.astype(np.int64)
+
+
+def without_missing_codes(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    frame = frame.copy(deep=False)
+    for name, code in settings.missing_codes:
+        if name in frame.columns:
+            frame[name] = frame[name].mask(frame[name].isin([code]))
+    return frame
+
+
+def read_factor(frame: pd.DataFrame, name: str) -> Variable:
+    codes, found = pd.factorize(frame[name])
+    labels = value_labels(frame, name)
+    levels = [
+        labels.get(level, f"{level:.15g}") if isinstance(level, float | int) else str(level)
+        for level in (str(level) if isinstance(level, bool) else level for level in found.tolist())
+    ]
+    if len(set(levels)) < len(levels):  # two codes with one label
+        levels = [f"{label} ({code})" for label, code in zip(levels, found, strict=True)]
+    return Variable(name, np.where(codes < 0, np.nan, codes), tuple(levels))
+
+
+def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> Variable:
+    name = column.name
+    if name in settings.factors:
+        return read_factor(frame, name)
+    if column.problem:
+        raise InputError(column.problem)
+    if column.kind == "date":
+        return Variable(name, time_values(frame, name) / _SECONDS_A_DAY)
+    if column.kind == "number" or name in settings.numeric:
+        return _read_number(frame, name, "predictor")
+    return read_factor(frame, name)
+
+
+def read_response(frame: pd.DataFrame, settings: Settings) -> Variable:
+    name = settings.response
+    column = describe_column(frame, name)
+    if column.kind != "number" and not column.problem and frame[name].dtype.kind not in "biuf":
+        held = frame[name].dropna()
+        if len(held):
+            what = "dates" if column.kind == "date" else f'text, such as "{held.iloc[0]}"'
+            raise InputError(
+                f'The response "{name}" holds {what}. A linear regression predicts a number: '
+                "choose a numeric column, or code a yes/no answer as 1 and 0."
+            )
+    response = _read_number(frame, name, "response")
+    if not settings.log_response:
+        return response
+    for position in np.flatnonzero(response.values <= 0)[:1]:
+        raise InputError(
+            f'The response "{name}" cannot be logged: row {file_row(frame, position)} holds '
+            f"{response.values[position]:g}, and only numbers above 0 have a logarithm."
+        )
+    return replace(response, values=np.log(response.values))
+
+
+def read_test_rows(frame: pd.DataFrame, name: str) -> Bools:
+    """True for the rows marked for testing. An empty cell is no mark."""
+    marks = read_factor(frame, name)
+    words = [level.strip().casefold() for level in marks.levels or ()]
+    for code, word in enumerate(words):
+        if word not in _TRUE | _FALSE:
+            position = int((marks.values == code).argmax())
+            raise InputError(
+                f'The marker of test rows "{name}" must hold true or false (or 1 and 0), but row '
+                f'{file_row(frame, position)} holds "{frame[name].iloc[position]}".'
+            )
+    return np.isin(marks.values, [code for code, word in enumerate(words) if word in _TRUE])
+
+
+def _read_number(frame: pd.DataFrame, name: str, role: str) -> Variable:
+    column = frame[name]
+    if column.dtype.kind in "biuf":
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+    else:
+        values = read_numbers(frame, name, role)
+    for position in np.flatnonzero(np.abs(values) > _LARGEST)[:1]:
+        raise InputError(
+            f'The {role} "{name}" holds {values[position]:g} in row {file_row(frame, position)}. '
+            f"Numbers must be finite and within ±{_LARGEST:g}."
+        )
+    return Variable(name, values)

@@ -1,0 +1,1 @@
+"""Forward selection for many training sets at once, compiled with Numba."""

@@ -1,0 +1,120 @@
+"""Algorithm 2's curve and its K1, from a design or straight from arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..progress import Progress, silent
+from ..sample.design import Design, Layout
+from ..sample.units import Units
+from ..settings import Settings
+from .cross_validation import held_out_residuals
+from .curves import HeldOutCurve
+from .path import Path, select
+from .rules import level_point, standard_error
+from .splits import smallest_training
+
+_ALL_TERMS_UP_TO = 60  # with more candidates the curve is extended only as far as it needs
+_FIRST_TRY = 40
+_WELL_PAST = 0.7  # the minimum lies within this share of the curve
+
+
+@dataclass(frozen=True, eq=False)
+class Validated:
+    path: Path
+    residuals: Floats  # held out: k by row
+
+
+def cross_validate(
+    design: Design,
+    units: Units,
+    max_terms: int | None,
+    progress: Progress = silent,
+    first_try: int | None = None,
+) -> Validated:
+    """Algorithm 2, by default to a k that lies well past the minimum.
+
+    That k is found by doubling `first_try`, which a caller that can guess it may give.
+    """
+    columns, layout = design.columns, design.layout
+    if max_terms is None:
+        most_parameters = max(smallest_training(units) - 2, layout.starts[layout.forced] + 1)
+        limit = layout.candidates if layout.candidates <= _ALL_TERMS_UP_TO else _FIRST_TRY
+        limit = min(first_try or limit, layout.candidates)
+    else:
+        most_parameters, limit = design.rows, min(max_terms, layout.candidates)
+    most_parameters = min(most_parameters, design.rows - int(units.sizes.max()) - 1)
+    while True:
+        # The path runs on a little, as folds choose fastest among terms that it has ranked.
+        path = select(columns, layout, min(2 * limit, layout.candidates))
+        if path.ranks[0] > most_parameters:
+            raise InputError(
+                f"The forced terms take {path.ranks[0]} parameters, too many to test on "
+                f"{design.rows} rows. Force fewer."
+            )
+        k = min(limit, int((path.ranks[1:] <= most_parameters).sum()))
+        residuals = held_out_residuals(columns, path, units, k, progress)
+        if max_terms is not None or k < limit or limit >= layout.candidates:
+            return Validated(path, residuals)
+        if np.einsum("ki,ki->k", residuals, residuals).argmin() <= _WELL_PAST * k:
+            return Validated(path, residuals)
+        limit = min(2 * limit, layout.candidates)
+
+
+def unit_losses(residuals: Floats, units: Units) -> Floats:
+    """Squared errors summed over each unit, scaled so that their mean is the mean over rows."""
+    squares = residuals * residuals
+    if units.count == squares.shape[-1]:
+        return squares
+    return np.add.reduceat(squares, units.bounds[:-1], axis=-1) * (units.count / squares.shape[-1])
+
+
+def held_out_curve(losses: Floats, baseline: float, rows: int, error_unit: float) -> HeldOutCurve:
+    d = losses.mean(axis=1)
+    return HeldOutCurve(
+        d=d * error_unit,
+        baseline=baseline * error_unit,
+        standard_error=standard_error(losses) * error_unit,
+        k1=level_point(d, losses),
+        rows=rows,
+    )
+
+
+def leave_one_out(X: ArrayLike, y: ArrayLike, max_terms: int | None = None) -> HeldOutCurve:
+    """The paper's D̄(k) for k = 0 to `max_terms`, with forward selection run again for each row.
+
+    `X` has a row for each observation and a column for each candidate; an intercept is added.
+    """
+    Settings("y", max_terms=max_terms or None).validate()
+    design = _design_of(X, y)
+    units = Units.rows(design.rows)
+    losses = unit_losses(cross_validate(design, units, max_terms).residuals, units)
+    return held_out_curve(losses, float(losses[0].mean()), design.rows, design.error_unit)
+
+
+def _design_of(x: ArrayLike, y: ArrayLike) -> Design:
+    try:
+        candidates, response = np.asarray(x, float), np.asarray(y, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"X and y must hold numbers only: {error}") from error
+    candidates = candidates[:, None] if candidates.ndim == 1 else candidates
+    response = response[:, 0] if response.shape[1:] == (1,) else response
+    if candidates.ndim != 2 or response.shape != candidates.shape[:1]:
+        raise InputError(
+            "X must have one row for each value of y, but their shapes are "
+            f"{candidates.shape} and {response.shape}."
+        )
+    if len(response) < 3:
+        raise InputError(f"Leaving one row out takes at least 3 rows, not {len(response)}.")
+    with np.errstate(invalid="ignore"):
+        design = Design.of(candidates, response, Layout.of(np.ones(candidates.shape[1], np.int64)))
+    for column in np.flatnonzero(~np.isfinite(design.centre + design.scale))[:1]:
+        is_y = column > candidates.shape[1]
+        values = response if is_y else candidates[:, column - 1]
+        row = int(np.isfinite(values).argmin())
+        where = f"y[{row}]" if is_y else f"X[{row}, {column - 1}]"
+        raise InputError(f"{where} is {values[row]}. Remove rows with missing or infinite values.")
+    return design

@@ -1,0 +1,44 @@
+"""Reading a held-out curve: where it stops falling, and which shape it has."""
+
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+
+Shape = Literal["a", "b", "c"]
+
+_NEGLIGIBLE = 0.01
+_ROUNDING = 1e-22  # of D(0): an exact fit's curve ends in noise of about this size
+
+
+def level_point(d: Floats, losses: Floats | None = None, stake: float | None = None) -> int:
+    """K1: the fewest terms that do as well as the best, for all that can be told or matters.
+
+    That is the smallest k whose D exceeds the minimum by no more than both two paired standard
+    errors and 1% of the stake, min(D_min, D(0) − D_min). `losses` is k by unit, with mean D.
+    """
+    lowest = int(d.argmin())
+    excess = d[:lowest] - d[lowest] - _ROUNDING * d[0]
+    if stake is None:
+        stake = min(d[lowest], d[0] - d[lowest])
+    for k in np.flatnonzero(excess <= _NEGLIGIBLE * stake):
+        if losses is None or excess[k] <= 2 * standard_error(losses[k] - losses[lowest]):
+            return int(k)
+    return lowest
+
+
+def standard_error(losses: Floats) -> Floats:
+    """Of the mean along the last axis."""
+    count = losses.shape[-1]
+    error: Floats = losses.std(axis=-1) / np.sqrt(max(count - 1, 1))
+    return error
+
+
+def shape_of(d: Floats, k1: int, cut_off: bool, tolerance: float) -> Shape | None:
+    """The paper's Figure 5: (a) falls then rises, (b) falls then stays level, (c) keeps falling."""
+    if k1 == 0:
+        return None
+    if k1 == len(d) - 1:
+        return None if cut_off else "c"
+    return "a" if d[-1] > (1 + tolerance) * d.min() + _ROUNDING * d[0] else "b"

@@ -1,0 +1,59 @@
+"""Ways to divide the rows into a part to fit on and a part to test on, keeping units whole."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools
+from ..sample.units import Units
+
+PARTS = 5  # the paper tests on, or leaves out, a fifth
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Bools
+    test: Bools
+
+
+def testing_on(test: Bools, gap: int = 0) -> Split:
+    """Train on all the rows that are more than `gap` rows away from a test row."""
+    if not gap:
+        return Split(~test, test)
+    seen = np.pad(test, (gap + 1, gap)).cumsum()
+    return Split(seen[2 * gap + 1 :] == seen[: len(test)], test)
+
+
+def fifths(units: Units, rng: np.random.Generator) -> list[Split]:
+    """Test on each of five random parts in turn. In a series the parts are stretches of time."""
+    if units.structure == "serial":
+        rows = int(units.bounds[-1])
+        part = np.roll(np.arange(rows) * PARTS // rows, rng.integers(rows))
+    else:
+        part = rng.permutation(np.arange(units.count) % PARTS).repeat(units.sizes)
+    return [testing_on(part == i, units.gap) for i in range(part.max() + 1)]
+
+
+def repeated_fifths(units: Units, rng: np.random.Generator) -> Iterator[Split]:
+    while True:
+        yield from fifths(units, rng)
+
+
+def holdout(units: Units, rng: np.random.Generator) -> Split:
+    """Algorithm 1's two parts: a random fifth is tested on, or the last fifth of a series."""
+    if units.structure == "serial":
+        rows = int(units.bounds[-1])
+        return testing_on(np.arange(rows) >= rows - max(1, rows // PARTS), units.gap)
+    return fifths(units, rng)[0]
+
+
+def each_unit(units: Units) -> Iterator[Split]:
+    codes = units.codes
+    return (testing_on(codes == unit, units.gap) for unit in range(units.count))
+
+
+def smallest_training(units: Units) -> int:
+    """About how many rows the smallest training set of any of the three algorithms has."""
+    rows = int(units.bounds[-1])
+    return rows - max(-(-rows // PARTS), int(units.sizes.max())) - 2 * units.gap

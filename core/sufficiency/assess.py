@@ -1,0 +1,90 @@
+"""From the curves to the verdict."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ..progress import Progress, silent
+from ..sample.sample import Sample
+from ..selection.curves import Curves
+from ..selection.trace import SUBSAMPLES
+from .dependence import Dependence, measure_dependence
+from .expected_error import ExpectedError, expected_error
+from .learning import LearningCurve
+from .rows_needed import RowsNeeded, estimate_rows_needed
+from .signal import Signal, look_for_signal
+
+Verdict = Literal["sufficient", "borderline", "insufficient", "no signal"]
+Obstacle = Literal["exact fit", "too few rows", "too few groups"]
+
+FEWEST_ROWS = 10
+FEWEST_GROUPS = 5
+USEFUL_R2 = 0.05
+_EXACT = 1e-12  # of the response's variance left unexplained
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    verdict: Verdict | None
+    obstacle: Obstacle | None  # why there is no verdict
+    k1: int  # the number of terms recommended
+    signal: Signal
+    dependence: Dependence
+    error: ExpectedError  # of the recommended model
+    f_test_error: ExpectedError  # of the model at which the F test stops
+    r2_ceiling: float  # the largest R² that these candidates could be hiding
+    rows_needed: RowsNeeded | None = None
+    learning: LearningCurve | None = None  # for `assumed_r2` where the verdict is "no signal"
+
+    @property
+    def too_few_to_tell(self) -> bool:
+        """No signal was found, but a useful one is not ruled out."""
+        return self.verdict == "no signal" and self.r2_ceiling > USEFUL_R2
+
+
+def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Assessment:
+    signal_rng, rehearsal_rng = np.random.default_rng([sample.settings.seed, 1]).spawn(2)
+    progress("Testing for signal", 0.0)
+    signal = look_for_signal(sample, curves, signal_rng)
+    obstacle = _obstacle(sample, curves)
+    k1 = curves.k1 if signal.found or obstacle else 0
+    dependence = measure_dependence(sample, curves)
+    rows = dependence.effective_rows
+    error = expected_error(sample, curves, [k1] * SUBSAMPLES, rows)
+    f_test_sizes = [fit.path.f_test_terms() for fit in curves.refits[:SUBSAMPLES]]
+    found = Assessment(
+        verdict=None if obstacle else "no signal",
+        obstacle=obstacle,
+        k1=k1,
+        signal=signal,
+        dependence=dependence,
+        error=error,
+        f_test_error=expected_error(sample, curves, f_test_sizes, rows),
+        r2_ceiling=_r2_ceiling(curves, rows),
+    )
+    r2 = max(error.r2, 2 / rows) if signal.found else sample.settings.assumed_r2
+    if obstacle or r2 is None:
+        return found
+    needed, learning = estimate_rows_needed(
+        sample, curves, k1, min(r2, 1 - _EXACT), error, dependence, rehearsal_rng, progress
+    )
+    verdict: Verdict = needed.verdict_for(sample.rows) if signal.found else "no signal"
+    return replace(found, verdict=verdict, rows_needed=needed, learning=learning)
+
+
+def _obstacle(sample: Sample, curves: Curves) -> Obstacle | None:
+    if curves.in_sample.d[curves.k1] < _EXACT * curves.in_sample.baseline:
+        return "exact fit"
+    if sample.rows < FEWEST_ROWS + curves.path.ranks[0] - 1 or curves.max_terms == 0:
+        return "too few rows"
+    if sample.units.structure == "grouped" and sample.units.count < FEWEST_GROUPS:
+        return "too few groups"
+    return None
+
+
+def _r2_ceiling(curves: Curves, effective_rows: float) -> float:
+    """A signal that the test would miss one time in twenty, spread over all the candidates."""
+    width = curves.path.factor.shape[1] - 2
+    noncentrality = 3.29 * (2 * width) ** 0.5 + 8.4
+    return float(noncentrality / (noncentrality + effective_rows))

@@ -1,0 +1,85 @@
+"""The error to expect on new data.
+
+The paper's S1 is too low, as K1 was picked on the curve that it is read from. Five-fold error at
+K1 shares less of that luck, and fitting on four fifths of the rows offsets what remains.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..sample.sample import Sample
+from ..selection.curves import Curves
+from ..selection.leave_one_out import unit_losses
+
+_BELOW, _ABOVE = 1.645, 2.5  # standard errors: an estimate is more often too low than too high
+
+
+@dataclass(frozen=True)
+class ExpectedError:
+    """Mean squared error on new data, with a 90% interval, in the response's squared units."""
+
+    estimate: float
+    baseline: float  # that of the mean alone
+    log_error: float  # the standard error of log(estimate)
+    r2_error: float  # the standard error of log(estimate/baseline)
+    tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
+    covered: float  # the share of held-out errors within ±√estimate
+
+    @property
+    def low(self) -> float:
+        return self.estimate * math.exp(-_BELOW * self.log_error)
+
+    @property
+    def high(self) -> float:
+        return self.estimate * math.exp(_ABOVE * self.log_error)
+
+    @property
+    def r2(self) -> float:
+        return 1 - self.estimate / self.baseline
+
+    @property
+    def r2_low(self) -> float:
+        return 1 - (1 - self.r2) * math.exp(_ABOVE * self.r2_error)
+
+    @property
+    def r2_high(self) -> float:
+        return 1 - (1 - self.r2) * math.exp(-_BELOW * self.r2_error)
+
+
+def fold_residuals(sample: Sample, curves: Curves, sizes: Sequence[int]) -> Floats:
+    """Held-out residuals, refit by row, of each refit's model of that size; NaN where untested."""
+    fits = curves.refits[: len(sizes)]
+    coefficients = np.array([fit.coefficients[k] for fit, k in zip(fits, sizes, strict=True)])
+    residuals = np.column_stack([-coefficients, np.ones(len(fits))]) @ sample.design.columns.T
+    return np.where([fit.split.test for fit in fits], residuals, np.nan)
+
+
+def expected_error(
+    sample: Sample, curves: Curves, sizes: Sequence[int], effective_rows: float
+) -> ExpectedError:
+    """For a rule that keeps `sizes[i]` terms in refit i."""
+    design, units = sample.design, sample.units
+    residuals = fold_residuals(sample, curves, sizes)
+    by_row = np.sqrt(np.nanmean(residuals**2, axis=0))
+    losses, about_mean = unit_losses(by_row, units), unit_losses(design.y, units)
+    estimate = max(float(losses.mean()), 1e-300)
+    # Scaled from units to effective rows, so that it is 2 for normal noise in any design.
+    tail = float((losses / estimate).var()) * effective_rows / units.count
+    inflation = 1.2 * (1 + 2 * float(np.mean(sizes)) / effective_rows)
+    baseline = curves.cross_validation.baseline
+    explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
+    paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / units.count
+    within = np.abs(residuals) <= math.sqrt(estimate) * design.root_weights
+    weights = design.root_weights**2
+    return ExpectedError(
+        estimate=estimate * design.error_unit,
+        baseline=baseline,
+        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows),
+        r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows)),
+        tail=tail,
+        covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
+    )

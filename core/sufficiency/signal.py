@@ -1,0 +1,66 @@
+"""Does anything predict the response better than its mean, by more than chance?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..sample.design import Design
+from ..sample.sample import Sample
+from ..selection.curves import Curves
+from .basis import unit_length, whitening
+
+LEVEL = 0.05
+_BATCH, _BATCHES = 40, 10
+
+Scores = Callable[[int], Floats]
+"""So many draws of each candidate's product with the response, were the two unrelated."""
+
+
+@dataclass(frozen=True)
+class Signal:
+    p_value: float
+
+    @property
+    def found(self) -> bool:
+        return self.p_value < LEVEL
+
+
+def look_for_signal(sample: Sample, curves: Curves, rng: np.random.Generator) -> Signal:
+    return Signal(permutation_p_value(sample.design, rng))
+
+
+def permutation_p_value(design: Design, rng: np.random.Generator) -> float:
+    """Shuffle the response among independent rows. Exact whatever its distribution."""
+    x = unit_length(design.x[:, 1:] * design.root_weights[:, None])
+    y = design.y / design.root_weights
+
+    def shuffled(count: int) -> Floats:
+        scores: Floats = rng.permuted(np.broadcast_to(y, (count, len(y))), axis=1) @ x
+        return scores
+
+    forced = int(design.layout.starts[design.layout.forced]) - 1
+    return p_value(y @ x, shuffled, whitening(x), forced)
+
+
+def p_value(observed: Floats, by_chance: Scores, whiten: Floats | None, forced: int) -> float:
+    """Rank the observed scores among those drawn by chance.
+
+    Signal may lie in one candidate, be spread over all of them, or lie in the `forced` leading
+    ones. Each is measured, and a draw counts by whichever of them it ranks highest on.
+    """
+
+    def strengths(scores: Floats) -> Floats:
+        squares = scores**2
+        joint = squares if whiten is None else (scores @ whiten) ** 2
+        measures = [squares.max(axis=1), joint.sum(axis=1)]
+        return np.column_stack(measures + [joint[:, :forced].sum(axis=1)] * (forced > 0))
+
+    drawn = strengths(observed[None])
+    for _ in range(_BATCHES):
+        drawn = np.vstack([drawn, strengths(by_chance(_BATCH))])
+        if (drawn[0] > 3 * drawn[1:].max(axis=0)).any():  # more draws would not change the answer
+            return 1 / len(drawn)
+    as_strong = (drawn[None] >= drawn[:, None] * (1 - 1e-9)).sum(axis=1).min(axis=1)
+    return float((as_strong <= as_strong[0]).mean())

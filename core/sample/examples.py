@@ -29,7 +29,7 @@ WHEAT_TRIAL = Simulation(rows=50, candidates=20, true_terms=4, noise=0.6, seed=1
 
 # Mean, standard deviation and decimals of the response, the four real terms, then the rest.
 _WHEAT_COLUMNS = {
-    "Yield (kg/ha)": (6200, 750, 0),
+    "Yield (kg/ha)": (6200, 870, 0),
     "Nitrogen (kg/ha)": (140, 30, 0),
     "Weed cover (%)": (18, 5, 1),
     "Rainfall (mm)": (420, 60, 0),

@@ -2,24 +2,26 @@
 
 The predictors z are standard normal with one correlation between every pair, and
 
-    y = β·z + γ(z₁² − 1) + noise·e        x = z + predictor_noise·u
+    y = β·z + γ(z₁² − 1) + σ·e        x = z + predictor_noise·u
 
-with e and u standard normal. The signal is scaled to variance 1, so `noise` is a ratio and the
-true R² is 1/(1 + noise²). The table holds x, not z.
+with e and u standard normal. The table holds x, not z. `noise` is σ over the signal's standard
+deviation, so the true R² is 1/(1 + noise²). y has variance 1 whatever the recipe: the error of the
+mean alone is then always 1, and a chart's axis can hold still.
 """
 
+import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from ..arrays import Floats
 from ..errors import InputError
 from ..settings import Settings
 
-Array = NDArray[np.float64]
 Pattern = Literal["equal", "tapering", "dense"]
 
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
@@ -55,7 +57,7 @@ class Simulation:
     pattern: Pattern = "equal"
     correlation: float = 0.0  # between any two candidates
     curvature: float = 0.0  # the share of the signal's variance that lies in z₁²
-    noise: float = 0.7  # standard deviation on the response; the signal's is 1
+    noise: float = 0.7  # on the response: its standard deviation over the signal's
     predictor_noise: float = 0.0  # standard deviation of the error in measuring each predictor
     weight_spread: float = 0.0  # standard deviation of the log weights; 0: no weights
     cluster_size: int = 1  # 1: no clusters
@@ -104,10 +106,10 @@ class Truth:
     """The population behind a sample. Errors are mean squared errors on a new, unrelated row."""
 
     names: tuple[str, ...]
-    coefficients: Array  # β
+    coefficients: Floats  # β
     square_coefficient: float  # γ
-    correlations: Array  # of z
-    noise: float
+    correlations: Floats  # of z
+    noise: float  # σ
     predictor_noise: float
 
     @property
@@ -125,14 +127,14 @@ class Truth:
     def floor(self) -> float:
         """The error of the best model over the candidates and their squares, given endless rows.
 
-        It is noise², and more when the predictors are measured with error.
+        It is σ², and more when the predictors are measured with error.
         """
         explained = sum(link @ np.linalg.solve(among, link) for among, link in self._moments())
         return self.variance - float(explained)
 
     def error(
         self, intercept: ArrayLike, linear: ArrayLike, squares: ArrayLike | None = None
-    ) -> Array:
+    ) -> Floats:
         """The exact error of predicting intercept + linear·x + squares·x².
 
         The last axis of `linear` and `squares` runs over the candidates; earlier axes, over models.
@@ -146,7 +148,7 @@ class Truth:
             error = error + ((fitted @ among) * fitted).sum(axis=-1) - 2 * fitted @ link
         return np.asarray(error, dtype=float)
 
-    def _moments(self) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
+    def _moments(self) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
         """Covariances among the x and with y, then the same for the x².
 
         For centred normals Cov(a², b²) = 2 Cov(a, b)² and Cov(a, b²) = 0 (Isserlis).
@@ -195,25 +197,22 @@ def population(simulation: Simulation) -> Truth:
     correlations = np.full((index.size, index.size), float(simulation.correlation))
     np.fill_diagonal(correlations, 1.0)
 
-    coefficients, square = np.zeros(index.size), 0.0
+    coefficients, square, noise = np.zeros(index.size), 0.0, 1.0
     if simulation.true_terms > 0:
         main = TAPER**index if simulation.pattern == "tapering" else 1.0
         rest = BACKGROUND if simulation.pattern == "dense" else 0.0
         # Signs alternate, or one correlated candidate could stand in for all the others.
         effects = np.where(index < simulation.true_terms, main, rest) * (-1.0) ** index
-        scale = np.sqrt((1 - simulation.curvature) / (effects @ correlations @ effects))
-        coefficients, square = effects * scale + 0.0, float(np.sqrt(simulation.curvature / 2))
+        r2 = 1 / (1 + simulation.noise**2)
+        scale = np.sqrt(r2 * (1 - simulation.curvature) / (effects @ correlations @ effects))
+        coefficients = effects * scale + 0.0  # no negative zeros
+        square, noise = math.sqrt(r2 * simulation.curvature / 2), simulation.noise * math.sqrt(r2)
     return Truth(
-        simulation.names,
-        coefficients,
-        square,
-        correlations,
-        simulation.noise,
-        simulation.predictor_noise,
+        simulation.names, coefficients, square, correlations, noise, simulation.predictor_noise
     )
 
 
-def autoregress(innovations: Array, correlation: float) -> Array:
+def autoregress(innovations: Floats, correlation: float) -> Floats:
     """Turn independent standard normals into stationary AR(1) series along the first axis."""
     series = innovations.copy()
     series[1:] *= np.sqrt(1 - correlation**2)
@@ -224,7 +223,7 @@ def autoregress(innovations: Array, correlation: float) -> Array:
     return series
 
 
-def _dependent_normals(simulation: Simulation, columns: int) -> Array:
+def _dependent_normals(simulation: Simulation, columns: int) -> Floats:
     """Standard normal columns whose rows share a cluster effect, or follow each other, or both."""
     clustered = simulation.cluster_size > 1
     size = simulation.cluster_size if clustered else simulation.rows
@@ -239,7 +238,7 @@ def _dependent_normals(simulation: Simulation, columns: int) -> Array:
     return draws.reshape(-1, columns)[: simulation.rows]
 
 
-def _normals(seed: int, stream: int, rows: int, columns: int) -> Array:
+def _normals(seed: int, stream: int, rows: int, columns: int) -> Floats:
     """The top left corner of an endless table of independent standard normals."""
     seeds = [
         np.random.SeedSequence(seed, spawn_key=(stream, start))

@@ -17,9 +17,10 @@ def columns(simulation):
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
-def test_the_signal_has_variance_one(pattern):
+def test_the_response_has_variance_one_and_noise_is_a_ratio(pattern):
     truth = population(replace(AWKWARD, pattern=pattern, noise=2.0))
-    assert truth.variance == pytest.approx(1 + 2.0**2)
+    assert truth.variance == pytest.approx(1)
+    assert truth.noise**2 == pytest.approx(4 / 5)
 
 
 def test_patterns_name_their_real_terms():
@@ -34,18 +35,18 @@ def test_patterns_name_their_real_terms():
 def test_pure_noise_has_nothing_to_explain():
     truth = population(Simulation(true_terms=0, pattern="dense", curvature=0.5, noise=2.0))
     assert truth.real == ()
-    assert truth.floor == truth.variance == 4.0
+    assert truth.floor == truth.variance == 1.0
 
 
 def test_the_floor_is_the_noise_when_predictors_are_exact():
-    assert population(replace(AWKWARD, predictor_noise=0.0)).floor == pytest.approx(0.7**2)
+    assert population(replace(AWKWARD, predictor_noise=0.0)).floor == pytest.approx(0.49 / 1.49)
 
 
 def test_the_floor_is_what_least_squares_reaches_with_very_many_rows():
     x, y = columns(AWKWARD)
     residual = np.linalg.lstsq(np.column_stack([np.ones(len(y)), x, x**2]), y)[1][0] / len(y)
     assert population(AWKWARD).floor == pytest.approx(residual, rel=0.015)
-    assert residual > 2 * AWKWARD.noise**2
+    assert residual > 2 * population(AWKWARD).noise ** 2
 
 
 def test_the_exact_error_of_any_model_matches_new_rows():

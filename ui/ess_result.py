@@ -70,7 +70,7 @@ def _figures(result: EffectiveSize, ess: float) -> None:
     unit = " SD" if result.in_standard_deviations else ""
     in_unit = " In standard deviations of one row." if unit else ""
     figure(
-        "Standard error",
+        "Corrected standard error",
         figure_text(result.standard_error) + unit,
         f"How far the mean typically is from the truth, corrected for the design.{in_unit}",
     )

@@ -8,6 +8,7 @@ from core.errors import InputError
 from core.ess.chain_tables import chain_column, is_stan_output
 from core.ess.examples import WORKED_EXAMPLES
 from core.ess.size import effective_size
+from core.sample.variables import without_missing_codes
 from ui import state
 from ui.cache import remember
 from ui.ess_files import show_chains
@@ -67,7 +68,7 @@ def held_table() -> None:
     first, *places = st.columns(4)
     first.selectbox("The mean of", names, **state.setting("response", "ess_column"))
     if len(names) == 1 and places[0].toggle("These values are weights", key="ess_are_weights"):
-        show_result(effective_size(frame, weights=names[0]))
+        show_result(effective_size(without_missing_codes(frame, settings), weights=names[0]))
         return
     roles = {role: getattr(settings, role) for role in _ROLES}
     for place, (role, (label, explanation)) in zip(places, _ROLES.items(), strict=True):
@@ -76,7 +77,12 @@ def held_table() -> None:
             place.selectbox(label, names, None, placeholder="None", help=explanation, **control)
 
     options = {"column": settings.response, "find_copies": not settings.independent, **roles}
-    result = state.cached("ess", lambda: effective_size(frame, **options), *options.items())
+    result = state.cached(
+        "ess",
+        lambda: effective_size(without_missing_codes(frame, settings), **options),
+        settings.missing_codes,
+        *options.items(),
+    )
     show_result(result)
     if result.structure == "copies":
         st.button(

@@ -20,6 +20,7 @@ ESS_PER_CHAIN = 100
 _RHAT_FAILED = 1.05  # above this the headline itself says so
 _FEWEST_DRAWS = 20  # per chain; on fewer the estimate is mostly its cap
 _STUCK_RANGE = 1e-6  # of the widest chain's range
+_DRAWS_PER_REPORT = 100_000
 _CONSTANT = "it never changes"
 
 
@@ -77,7 +78,8 @@ def chain_size(draws: Draws, progress: Progress = silent) -> EffectiveSize:
     """Diagnose every parameter, and quote the one that is sampled worst."""
     parameters: list[ParameterDiagnostics] = []
     for name, values in zip(draws.names, draws.values, strict=True):
-        progress("Checking the parameters", len(parameters) / len(draws.names))
+        if len(parameters) % max(1, _DRAWS_PER_REPORT // values.size) == 0:
+            progress("Checking the parameters", len(parameters) / len(draws.names))
         parameters.append(diagnose(name, values, draws.labels))
     # A parameter that is fixed by the model is no fault of the sampler.
     sampled = [p for p in parameters if p.problem != _CONSTANT] or parameters

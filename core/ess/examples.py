@@ -27,7 +27,7 @@ def _pupils() -> EffectiveSize:
 
 
 def _survey() -> EffectiveSize:
-    rng = np.random.default_rng(1)
+    rng = np.random.default_rng(5)
     frame = pd.DataFrame(
         {"Weight": rng.lognormal(5, 0.9, 500), "Hours of sleep": rng.normal(7, 1.1, 500).round(1)}
     )

@@ -43,7 +43,7 @@ def arviz() -> Any:
 
 def ceiling(n: int) -> float:
     """The most that n values are credited with: n·log10(n), as in Stan, and never under n."""
-    return n * max(math.log10(n), 1.0)
+    return n * math.log10(max(n, 10))
 
 
 def standardised(values: Floats) -> Floats:

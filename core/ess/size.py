@@ -1,6 +1,5 @@
 """From a table and the names of its columns to an effective sample size."""
 
-import difflib
 from collections.abc import Sequence
 from typing import Literal
 
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from ..sample.columns import describe_column, describe_columns
 from ..sample.ordering import time_values
+from ..sample.roles import require_column
 from ..sample.weights import read_numbers, read_weights
 from ..tables.origin import origin
 from .chain_tables import chain_column, file_draws, is_stan_output, long_draws, wide_draws
@@ -46,7 +46,8 @@ def effective_size(
         raise InputError("Give a pandas DataFrame, or a list of them with one chain in each.")
     chains = [chain] if isinstance(chain, str) else list(chain or ())
     table = frames[0]
-    _check_names(table, [name for name in (column, weights, group, time, *chains) if name])
+    roles = [(column, "the values"), (weights, "the weights"), (group, "the group")]
+    _check_names(table, [*roles, (time, "the time"), *((name, "a chain") for name in chains)])
     if len(frames) > 1:
         if weights or group or time or chains:
             raise InputError("Several tables are read as one MCMC chain each: name only a column.")
@@ -119,21 +120,20 @@ def _rows_size(
         return series_size(observed, times[used], time, dated).noting(notes)
     if find_copies and (copies := _copies(frame, column, used)) is not None:
         return copies_size(observed, copies).noting(notes)
-    notes.append("The rows were read as a series, in the order of the file.")
-    if (np.diff(observed.values) >= 0).all() or (np.diff(observed.values) <= 0).all():
-        notes.append(f'"{column}" is in sorted order. If the file was sorted, that is no series.')
-    return series_size(observed, times[used]).noting(notes)
+    result = series_size(observed, times[used])
+    order = "The rows were read as a series, in the order of the file."
+    if result.caution == "trend":
+        order += " If the file is only sorted by some column, this figure does not apply."
+    return result.noting([order, *notes])
 
 
-def _check_names(frame: pd.DataFrame, names: list[str]) -> None:
+def _check_names(frame: pd.DataFrame, roles: list[tuple[str | None, str]]) -> None:
     if frame.columns.has_duplicates:
         raise InputError(f'Two columns are named "{frame.columns[frame.columns.duplicated()][0]}".')
-    for name in names:
-        if name not in frame.columns:
-            close = difflib.get_close_matches(str(name), list(map(str, frame.columns)), n=1)
-            hint = f' Did you mean "{close[0]}"?' if close else ""
-            raise InputError(f'The table has no column "{name}".{hint}')
-        if names.count(name) > 1:
+    names = [name for name, _ in roles if name is not None]
+    for name, role in roles:
+        require_column(frame, name, role)
+        if names.count(name or "") > 1:
             raise InputError(f'"{name}" is given two roles; choose a different column for each.')
     if frame.empty:
         raise InputError("The table has no rows.")

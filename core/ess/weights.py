@@ -11,7 +11,7 @@ from .evidence import WeightEvidence
 from .observations import Observations
 from .result import EffectiveSize, finite, size_text
 
-_NOTABLE_GAP = 1.25  # between Kish's figure and the column's own
+_NOTABLE_GAP = 1.05  # between Kish's figure and the column's own
 
 
 def kish_ess(weights: ArrayLike) -> float:
@@ -57,8 +57,8 @@ def weighted_mean_size(observed: Observations) -> EffectiveSize:
     notes = []
     if design * _NOTABLE_GAP < kish:
         notes.append(
-            f'The heavy weights fall on unusual values of "{observed.name}", so for its mean the '
-            f"rows are worth only about {size_text(design)}. The standard error uses that."
+            f'The heavy weights lean to unusual values of "{observed.name}". Allowing for that, '
+            f"the rows are worth about {size_text(design)}, which the standard error uses."
         )
     standard_error = None
     if kish >= 2:

@@ -98,6 +98,7 @@ def test_a_missing_or_infinite_draw(bad):
 
 
 def test_short_chains_get_no_size():
+    assert effective_size(long(chains()).iloc[:-499], chain="chain").ess is None
     result = measure(long(chains(draws=6)))
     assert result.ess is None
     assert "too short" in result.notes[0]

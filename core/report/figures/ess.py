@@ -15,7 +15,7 @@ from ...ess.evidence import (
     SeriesEvidence,
     WeightEvidence,
 )
-from ...ess.result import EffectiveSize, figure_text, size_text
+from ...ess.result import EffectiveSize, size_text
 from . import style
 from .style import CHOSEN, HELD_OUT, IN_SAMPLE, NEUTRAL, SPLIT, SUBSAMPLE, TRUTH
 
@@ -83,7 +83,7 @@ def trace_figure(series: SeriesEvidence, name: str) -> go.Figure:
     return style.figure(
         traces,
         title="The series",
-        look_for="Long runs above or below the middle mean that rows repeat each other's news.",
+        look_for="Long runs above or below the middle show that neighbouring rows are alike.",
         x_title=series.time_name or "Row",
         y_title=name,
         showlegend=series.trend is not None,
@@ -237,7 +237,7 @@ def growth_figure(
         x_title=x_title,
         y_title="Independent rows",
         yaxis={"rangemode": "tozero"},
-        annotations=[style.tag(now, ess_of(now), f"Now: {figure_text(ess_of(now))}", ax=30, ay=35)],
+        annotations=[style.tag(now, ess_of(now), f"Now: {size_text(ess_of(now))}", ax=30, ay=35)],
     )
 
 

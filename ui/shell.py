@@ -32,13 +32,15 @@ PAGES = (
 )
 
 _FOLDER = Path(__file__).resolve().parent.parent / "pages"
+_LOOK = Path(__file__).with_name("look.css").read_text(encoding="utf-8")
 _inside = ContextVar("inside_shell", default=False)
 
 
 def main() -> None:
     # An emoji, because a Material icon would be fetched from Google.
     st.set_page_config(page_title="SampleCheck", page_icon="📉", layout="wide")
-    st.html(Path(__file__).with_name("look.css"))
+    # Not st.html, whose script loads late and would shift the page.
+    st.markdown(f"<style>{_LOOK}</style>", unsafe_allow_html=True)
     page = st.navigation(
         [
             st.Page(_FOLDER / f"{entry.stem}.py", title=entry.title, default=entry is PAGES[0])

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.settings import FUNCTIONS, Settings
+from core.settings import FUNCTIONS, MAX_SUBSAMPLES, Settings
 from ui import state
 from ui.state import setting
 
@@ -25,7 +25,7 @@ def settings_controls() -> None:
     with st.expander("Curves and forced terms"):
         _terms(settings, others)
     with st.expander("Weights, groups and time"):
-        _rows(others)
+        _rows(settings, others)
     with st.expander("Fine tuning"):
         _search(others)
 
@@ -98,7 +98,7 @@ def _column(label: str, name: str, others: list[str], help: str) -> None:
     st.selectbox(label, others, index=None, placeholder="None", help=help, **setting(name))
 
 
-def _rows(others: list[str]) -> None:
+def _rows(settings: Settings, others: list[str]) -> None:
     _column("Weights", "weights", others, "Sampling weights. A zero removes its row.")
     _column("Group", "group", others, "What related rows share: a school, a patient, a site.")
     _column("Time", "time", others, "A date or a number that puts the rows in order.")
@@ -110,6 +110,7 @@ def _rows(others: list[str]) -> None:
     st.checkbox(
         "Take the rows as independent",
         help="Otherwise the check looks for copied rows, groups and serial order by itself.",
+        disabled=bool(settings.group or settings.time),
         **setting("independent"),
     )
 
@@ -127,6 +128,7 @@ def _search(others: list[str]) -> None:
     st.number_input(
         "Sub-samples (Algorithm 3)",
         1,
+        MAX_SUBSAMPLES,
         value=None,
         placeholder="Automatic",
         help="The paper draws one. Averaging several gives a steadier curve.",

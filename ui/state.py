@@ -112,7 +112,10 @@ def settings() -> Settings:
 
 def change_settings(**changes: Any) -> None:
     """Set these fields of `Settings`: `st.button(..., on_click=change_settings, kwargs={...})`."""
-    before, response = _changes(), settings().response
+    before, current = _changes(), settings()
+    response, given_a_role = current.response, {changes.get(role) for role in _ROLES}
+    if current.predictors and given_a_role.intersection(current.predictors):
+        changes = {"predictors": [n for n in current.predictors if n not in given_a_role]} | changes
     if changes.get("response", response) != response:
         before = {name: value for name, value in before.items() if name not in _ABOUT_THE_RESPONSE}
     hashable = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items()}
@@ -176,18 +179,19 @@ def _fit_to_table(chosen: Settings) -> Settings:
     names = set(table().frame.columns)
     others = names - {chosen.response}
     roles: dict[str, Any] = {role: None for role in _ROLES if getattr(chosen, role) not in others}
-    free = others - {getattr(chosen, role) for role in ("weights", "group", "test_rows")}
+    declared = chosen.group in others or chosen.time in others
 
     def among(allowed: set[str], listed: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in listed if name in allowed)
 
     return replace(
         chosen,
-        predictors=chosen.predictors and (among(free, chosen.predictors) or None),
-        forced=among(free, chosen.forced),
+        predictors=chosen.predictors and (among(others, chosen.predictors) or None),
+        forced=among(others, chosen.forced),
         factors=among(others, chosen.factors),
         numeric=among(names, chosen.numeric),
         missing_codes=tuple(code for code in chosen.missing_codes if code[0] in names),
-        extra_terms=tuple(term for term in chosen.extra_terms if free.issuperset(term[1:])),
+        extra_terms=tuple(term for term in chosen.extra_terms if others.issuperset(term[1:])),
+        independent=chosen.independent and not declared,
         **roles,
     )

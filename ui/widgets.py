@@ -46,13 +46,28 @@ def show_error(error: InputError) -> None:
 
 def show_chart(chart: go.Figure, key: str, *, heading: bool = True, **options: Any) -> Any:
     """A figure under its title and its line on what to look for. `key` names the saved picture."""
-    title, look_for = style.heading(chart)
-    if heading and title:
-        st.subheader(escape(title), anchor=False)
-    if heading and look_for:
-        st.caption(escape(look_for))
-    description = " ".join(filter(None, (title, look_for))) or None
+    if heading:
+        _show_heading(chart)
+    description = " ".join(style.heading(chart)).strip() or None
     return st.plotly_chart(chart, key=key, config=style.config(key), alt=description, **options)
+
+
+def show_charts(**charts: go.Figure) -> None:
+    """Figures side by side where there is room, and level with each other. Keywords are keys."""
+    grid = st.grid(len(charts), min_column_width=270, gap="medium")
+    for key, chart in charts.items():
+        with grid.cell(), st.container(height="stretch", vertical_alignment="distribute", gap=None):
+            with st.container(gap=None):
+                _show_heading(chart)
+            show_chart(chart, key, heading=False)
+
+
+def _show_heading(chart: go.Figure) -> None:
+    title, look_for = style.heading(chart)
+    if title:
+        st.subheader(escape(title), anchor=False)
+    if look_for:
+        st.caption(escape(look_for))
 
 
 @contextmanager
@@ -61,15 +76,19 @@ def progress() -> Iterator[Progress]:
 
     Call it from the script's own thread, and not inside a fragment or `st.cache_data`.
     """
-    place, started = st.empty(), time.monotonic()
+    place, started, bar = st.empty(), time.monotonic(), None
 
     def report(stage: str, done: float) -> None:
-        if time.monotonic() - started > _QUIET_SECONDS:
-            place.progress(min(max(float(done), 0.0), 1.0), escape(stage[:1].upper() + stage[1:]))
-        else:
-            st.session_state.get("")  # Streamlit stops an outdated run at its next call
+        nonlocal bar
+        if time.monotonic() - started < _QUIET_SECONDS:
+            st.session_state.get("progress")  # Streamlit stops an outdated run at its next call
+            return
+        if bar is None:
+            bar = place.container(key=f"progress_{time.perf_counter_ns()}").empty()
+        bar.progress(min(max(float(done), 0.0), 1.0), escape(stage[:1].upper() + stage[1:]))
 
     try:
         yield report
     finally:
-        place.empty()
+        if bar is not None:
+            place.empty()

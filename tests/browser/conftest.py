@@ -112,6 +112,7 @@ def settle():
         expect(page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-script-state", "notRunning"
         )
+        expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
         assert page.get_by_test_id("stException").count() == 0
 
     return wait

@@ -24,6 +24,16 @@ NEUTRAL = "#858b93"  # guides, garbage terms, whatever is context
 Spec = dict[str, Any]
 """A trace, shape or annotation in plotly's dictionary form."""
 
+PLAIN_NUMBERS: Spec = {"exponentformat": "power", "minexponent": 7, "separatethousands": True}
+"""For an axis: 250,000 rather than 250k."""
+
+ROOM_FOR_FLAG: Spec = {
+    "margin": {"t": 42},
+    "legend": {"yref": "container", "y": 0, "font": {"size": 13}},
+    "showlegend": True,
+}
+"""For the layout of a figure with a `flag`: the legend moves to the bottom."""
+
 
 def config(filename: str = "chart", image_format: str = "svg") -> Spec:
     """Plotly's settings: no link to an outside service, and a button that saves the picture."""
@@ -88,6 +98,26 @@ def tag(x: float, y: float, text: str, colour: str = CHOSEN, **annotation: Any) 
     } | annotation
 
 
+def point(x: float, y: float, name: str, colour: str = CHOSEN, symbol: str = "diamond") -> Spec:
+    """One highlighted point, which leaves the hover to the curve under it."""
+    marker = {"color": colour, "size": 14, "symbol": symbol}
+    quiet: Spec = {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
+    return line([x], [y], name, colour, mode="markers", marker=marker, **quiet)
+
+
+def flag(x: float, text: str, across: float) -> tuple[Spec, Spec]:
+    """A shape and an annotation: a rule at x, and its label above the chart, covering no curve.
+
+    `across` is how far along the axis x lies, from 0 to 1, so that the label stays in view.
+    """
+    dotted = {"color": CHOSEN, "width": 1.5, "dash": "dot"}
+    rule = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": dotted}
+    anchor, shift = ("left", -30) if across < 0.35 else ("center", 0)
+    anchor, shift = ("right", 10) if across > 0.65 else (anchor, shift)
+    place: Spec = {"yref": "paper", "yanchor": "bottom", "xanchor": anchor, "xshift": shift}
+    return rule, tag(x, 1, text, showarrow=False, yshift=5, **place)
+
+
 def figure(
     traces: Sequence[Spec],
     *,
@@ -113,8 +143,8 @@ def figure(
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "hoverlabel": {"namelength": -1, "align": "left"},
         "dragmode": False,  # so that a finger on the chart scrolls the page
-        "xaxis": axis | {"title": {"text": label(x_title)}},
-        "yaxis": axis | {"title": {"text": label(y_title)}},
+        "xaxis": axis | {"title": {"text": label(x_title), "standoff": 8}},
+        "yaxis": axis | {"title": {"text": label(y_title), "standoff": 18}},
     }
     for key, value in layout.items():
         merge = isinstance(value, dict) and key in defaults

@@ -1,0 +1,95 @@
+"""The parts of the verdict page that state the answer."""
+
+import streamlit as st
+
+from core.report.figures.curves import shape_sketch
+from core.report.report import Report
+from core.report.wording import r_squared
+from ui import state
+from ui.widgets import bullets, escape, say
+
+_ICONS = {
+    "sufficient": ":green[:material/check_circle:]",
+    "borderline": ":orange[:material/contrast:]",
+    "insufficient": ":red[:material/do_not_disturb_on:]",
+}
+_MOST_TERMS_LISTED = 6
+
+
+def verdict_card(report: Report) -> None:
+    words, verdict = report.wording, report.verdict or ""
+    look = verdict if verdict in _ICONS else "open"
+    with st.container(key=f"verdict_{look}", gap="xsmall"):
+        icon = _ICONS.get(verdict, ":gray[:material/help:]")
+        st.title(f"{icon} {escape(words.title)}", anchor=False)
+        with st.container(key="answer"):
+            say(words.support, words.need, words.expectation)
+        _row_structure(report)
+
+
+def _row_structure(report: Report) -> None:
+    """How the rows were taken to depend on each other, and one click to change that."""
+    sample, settings = report.sample, report.sample.settings
+    overruled = settings.independent and state.visit().source != "simulation"
+    told = "The rows are taken as independent because you said so." if overruled else None
+    say(told, sample.plan.found, report.wording.dependence)
+    offers = {}
+    if sample.plan.found:
+        offers["Undo: my rows are independent"] = {"independent": True, "difference": False}
+    if overruled:
+        offers["Check that for me"] = {"independent": False}
+    if settings.difference:
+        offers["Predict the level again"] = {"difference": False}
+    elif sample.plan.serial or sample.times is not None:
+        offers["Predict changes over time instead"] = {"difference": True}
+    if offers:
+        with st.container(horizontal=True):
+            for label, changes in offers.items():
+                st.button(label, on_click=state.change_settings, kwargs=changes)
+
+
+def shape_and_terms(report: Report) -> None:
+    st.subheader("Its shape", anchor=False)
+    if report.curves.shape:
+        st.image(shape_sketch(report.curves.shape), width=100)
+    st.caption(escape(report.wording.shape))
+    names = [term.name for term in report.model.terms]
+    st.subheader("Terms to keep", anchor=False)
+    if len(names) > _MOST_TERMS_LISTED:
+        names[_MOST_TERMS_LISTED - 1 :] = [f"and {len(names) - _MOST_TERMS_LISTED + 1} more"]
+    bullets(names or ["None: predict the average."])
+
+
+def accuracy(report: Report) -> None:
+    """The figures for new data, beside those of the rows that were fitted."""
+    words, error, fitted = report.wording, report.assessment.error, report.curves.in_sample
+    st.subheader("How well it will predict", anchor=False)
+    st.caption(
+        "A standard program reports the fit to the rows it was given, which flatters the model. "
+        "Quote the figures for new data."
+    )
+    grid = st.grid(2, min_column_width=300, border=True)
+    with grid.cell():
+        now, then = words.size(fitted.d[report.k1]), words.size(error.estimate)
+        _pair("Error", then, now)
+        st.caption(escape(words.what_size_covers))
+    with grid.cell():
+        _pair("R²", r_squared(error.r2), r_squared(fitted.r2[report.k1]))
+        st.caption(
+            "R² is the share of the response's variation that the model predicts: 1 is perfect, "
+            f"0 no better than the average. The true figure is between {r_squared(error.r2_low)} "
+            f"and {r_squared(error.r2_high)} (90% interval)."
+        )
+
+
+def _pair(name: str, on_new_data: str, in_sample: str) -> None:
+    with st.container(horizontal=True, wrap=False):
+        st.metric(f"**{name} on new data**", on_new_data)
+        st.metric("On the fitted rows", f":gray[{in_sample}]")
+
+
+def notes(report: Report) -> None:
+    on_the_card = (report.sample.plan.found, report.wording.dependence, report.wording.need)
+    if rest := [note for note in report.notes if note not in on_the_card]:
+        st.subheader("What was left out or assumed", anchor=False)
+        bullets(rest)

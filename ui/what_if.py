@@ -1,0 +1,104 @@
+"""The parts of the verdict page that let the visitor ask "what if"."""
+
+import streamlit as st
+
+from core.errors import InputError
+from core.report.figures.learning import learning_curve
+from core.report.report import Report
+from core.report.wording import DROPPING_FLATTERS
+from ui import results, state
+from ui.widgets import escape, say, show_chart, show_error
+
+_TOLERANCES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
+
+
+def assumed_signal() -> None:
+    """A pilot that shows no signal can still plan for the signal that its owner hopes for."""
+    st.number_input(
+        "Planning a larger study? Type the R² that you expect",
+        0.01,
+        0.99,
+        value=None,
+        step=0.05,
+        placeholder="Such as 0.30",
+        help="The share of the response's variation that the predictors would explain, "
+        "perhaps from earlier studies. You then get the rows needed for it.",
+        width=380,
+        **state.setting("assumed_r2"),
+    )
+
+
+def more_rows(report: Report) -> None:
+    """The learning curve, beside the controls that move its marks."""
+    if report.assessment.learning is None:
+        return
+    chart, controls = st.columns([5, 3], gap="large")
+    with controls:
+        st.subheader("What if I collect more?", anchor=False)
+        more = st.number_input(
+            "Extra rows", 0, 10**8, 100, 50, key="more_rows", persist_state="session"
+        )
+        say(report.wording.what_if(more) if more else None)
+        _goal(report)
+    if figure := learning_curve(report, more):
+        with chart:
+            show_chart(figure, "learning_curve")
+
+
+def _goal(report: Report) -> None:
+    settings = report.sample.settings
+    st.subheader("What counts as enough?", anchor=False)
+    st.select_slider(
+        "Tolerance",
+        _TOLERANCES,
+        format_func="{:.0%}".format,
+        disabled=settings.acceptable_error is not None,
+        help="How far short of the best possible model you are content to fall.",
+        **state.setting("tolerance"),
+    )
+    logged = " On the log scale, 0.1 is about 10%." if settings.log_response else ""
+    st.number_input(
+        "Or the error that you can accept, ±",
+        0.0,
+        value=None,
+        format="%g",
+        placeholder="On the log scale" if logged else "In the response's units",
+        help=f"A root mean squared error. Leave it empty to use the tolerance.{logged}",
+        **state.control(
+            "acceptable_error",
+            settings.acceptable_error,
+            lambda error: state.change_settings(acceptable_error=error or None),
+        ),
+    )
+    st.caption(escape(report.wording.goal))
+
+
+def fewer_candidates(report: Report) -> None:
+    """A second verdict, which leaves the settings and the verdict above as they are."""
+    sample, settings = report.sample, report.sample.settings
+    options = [name for name in sample.variables if name not in settings.forced]
+    if len(options) < 2:
+        return
+    st.subheader("What if I drop some candidates?", anchor=False)
+    st.caption("Fewer candidates mean fewer chances to fit noise, so fewer rows may do.")
+    dropped = st.multiselect(
+        "Candidates to drop",
+        options,
+        key="dropped",
+        placeholder="Choose candidates to drop",
+        label_visibility="collapsed",
+    )
+    if not dropped:
+        return
+    try:
+        without = results.report_if(
+            predictors=tuple(name for name in sample.variables if name not in dropped),
+            extra_terms=tuple(t for t in settings.extra_terms if set(t[1:]).isdisjoint(dropped)),
+            focus_term=None,
+            smallest_effect=None,
+        )
+    except InputError as error:
+        show_error(error)
+    else:
+        say(without.wording.headline)
+        st.warning(DROPPING_FLATTERS, icon=":material/warning:")

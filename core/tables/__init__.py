@@ -1,6 +1,6 @@
 """Files to a DataFrame."""
 
 from .read import read_table
-from .table import Table
+from .table import ReadError, Table
 
-__all__ = ["Table", "read_table"]
+__all__ = ["ReadError", "Table", "read_table"]

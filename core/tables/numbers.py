@@ -1,0 +1,220 @@
+"""Numbers as people write them: decimal commas, thousands marks, signs, currencies and units."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .spellings import NUMBER, UNIT, as_mask, matches, means_missing, without
+from .table import Floats, Mask
+
+_PLAIN_FORMS = str.maketrans(
+    "０１２３４５６７８９．，％－＋−–‐‑’\xa0\u202f\u2009٠١٢٣٤٥٦٧٨٩٫",
+    "0123456789.,%-+----'   0123456789.",
+)
+_INFINITE = r"(?i)^[-+]?(?:inf|infinity|∞)$"
+_CENSORED = r"^[<>≤≥~]=? ?[-.,]?\d[\d.,]*$"
+
+
+def _digits(mark: str, group: str) -> str:
+    """Digits with this decimal mark, grouped by threes, as in India, or not at all."""
+    whole = (
+        rf"\d+|[1-9]\d{{0,2}}(?:(?:[{group}]\d{{3}})+|(?: \d{{3}})+|(?:'\d{{3}})+)"
+        rf"|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    )
+    return rf"^(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)$"
+
+
+_VALID = {".": _digits(".", ","), ",": _digits(",", ".")}
+
+
+@dataclass(frozen=True)
+class Convention:
+    """What a whole file says about its decimal mark."""
+
+    mark: str | None = None  # None: nothing in it tells
+    chosen: bool = False  # by the user
+    doubt_points: bool = False  # 1.234 may be a thousand, as in a file with semicolons
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Floats  # NaN where a cell is missing or stray
+    stray: Mask  # cells that hold something else
+    is_numeric: bool = True  # whether the column as a whole is one of numbers
+    unclear: int | None = None  # a cell that reads two ways, with nothing to settle it
+    changes: tuple[str, ...] = ()  # what was reinterpreted, as the start of a sentence
+    missing: pa.Array | None = None  # the cells taken as missing, as they were spelled
+
+
+def find_convention(cells: pa.Array, decimal: str | None, separator: str | None) -> Convention:
+    """Vote on the decimal mark among cells that can be read in only one way."""
+    if decimal is not None:
+        return Convention(decimal, chosen=True)
+    cells = cells.filter(matches(cells, "[.,]"))
+    if not matches(cells, ",").any() and separator != ";":
+        return Convention("." if _count_points(cells) else None)
+    digits = _parts(cells).field("digits")
+    point, comma = (matches(digits, _VALID[mark]) for mark in ".,")
+    points, commas = (point & ~comma).sum(), (comma & ~point).sum()
+    # One mistyped 1,5 must not turn a file of 1.234 and 2.345 into thousands.
+    could_be_points = (point & comma & matches(digits, r"\.")).sum()
+    if commas > points + could_be_points / (1 if separator == "," else 20):
+        return Convention(",")
+    return Convention("." if points else None, doubt_points=separator == ";" and not points)
+
+
+def _count_points(cells: pa.Array) -> int:
+    """Cells without a comma whose point cannot be a thousands mark."""
+    decimals = matches(cells, r"^[^\pL.]*\d\.\d+(?:[eE][-+]?\d+)?[^.\d]*$")
+    return int((decimals & ~matches(cells, r"^\D*[1-9]\d{0,2}\.\d{3}\D*$")).sum())
+
+
+def read_numbers(cells: pa.Array, convention: Convention, stored: Floats | None = None) -> Numbers:
+    """A column's cells as numbers. A workbook's `stored` numbers are never reinterpreted."""
+    if stored is None:
+        stored = np.broadcast_to(np.nan, len(cells))
+    elif np.isnan(stored).sum() == cells.null_count:
+        return Numbers(stored, np.zeros(len(cells), bool))
+    else:
+        cells = without(cells, ~np.isnan(stored))
+        return _read_spelled(cells, convention, stored)
+    values = _read_plain(cells, convention)
+    if values is not None:
+        spelled = np.isnan(values).sum() > cells.null_count  # Arrow reads "NaN" itself
+        missing = cells.filter(np.isnan(values)).drop_null() if spelled else None
+        return Numbers(values, np.zeros(len(cells), bool), missing=missing)
+    blank = means_missing(cells)
+    values = _read_plain(without(cells, blank), convention) if blank.any() else None
+    if values is not None:
+        any_number = not np.isnan(values).all()
+        return Numbers(values, np.zeros(len(cells), bool), any_number, missing=cells.filter(blank))
+    return _read_spelled(cells, convention, stored)
+
+
+def _read_plain(cells: pa.Array, convention: Convention) -> Floats | None:
+    """A short cut for columns of bare numbers, which `_read_spelled` would read alike."""
+    if convention.mark == "," or convention.doubt_points:
+        if as_mask(pc.match_substring(cells, ".")).any():
+            return None
+        if convention.mark == ",":
+            cells = pc.replace_substring(cells, ",", ".")
+    try:
+        if len(cells) > 1000:  # a failing cast is slow, and text mostly fails at once
+            cells[:100].cast(pa.float64())
+        return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _read_spelled(cells: pa.Array, convention: Convention, stored: Floats) -> Numbers:
+    blank = means_missing(cells)
+    encoded = without(cells, blank).dictionary_encode()
+    words = encoded.dictionary
+    codes = encoded.indices.fill_null(len(words)).to_numpy()  # the last code: nothing to read
+    counts = np.bincount(codes, minlength=len(words) + 1)[:-1]
+    if matches(words, r"\p{Nd}").any():
+        values, unclear, changes = _read_words(words, counts, convention)
+    else:
+        values, unclear, changes = np.full(len(words), np.nan), np.zeros(len(words), bool), ()
+    infinite = matches(words, _INFINITE)
+    values[infinite] = np.where(matches(words, "^-")[infinite], -np.inf, np.inf)
+
+    is_stored = ~np.isnan(stored)
+    read = ~np.isnan(values)
+    # Numbers in the wrong unit or notation, and "<5", still show that this is a measurement.
+    numeric = read | matches(words, _CENSORED) | matches(words, NUMBER)
+    n_numeric = counts[numeric].sum() + is_stored.sum()
+    n_distinct = read.sum() + len(np.unique(stored[is_stored]))
+    is_numeric = n_distinct > 0 and (
+        n_numeric > counts[~numeric].sum() or n_distinct >= max(5, 2 * (~numeric).sum())
+    )
+    unclear_cells = np.flatnonzero(np.r_[unclear, False][codes])
+    return Numbers(
+        np.where(is_stored, stored, np.r_[values, np.nan][codes]),
+        np.r_[~read, False][codes],
+        bool(is_numeric),
+        int(unclear_cells[0]) if len(unclear_cells) else None,
+        changes,
+        cells.filter(blank),
+    )
+
+
+def _parts(words: pa.Array) -> pa.StructArray:
+    """The groups of the NUMBER pattern; each is empty where a cell does not match."""
+    if not as_mask(pc.string_is_ascii(words)).all():
+        words = pa.array([word.translate(_PLAIN_FORMS) for word in words.to_pylist()], pa.string())
+    return pc.extract_regex(words, NUMBER)
+
+
+def _read_words(
+    words: pa.Array, counts: np.typing.NDArray[np.intp], convention: Convention
+) -> tuple[Floats, Mask, tuple[str, ...]]:
+    """The value of each distinct cell, those that read two ways, and what was reinterpreted."""
+    parts = _parts(words)
+    digits, exponent = parts.field("digits"), parts.field("exponent")
+    mark, unclear = _column_mark(digits, counts, convention)
+    valid = matches(digits, _VALID[mark])
+    signs = _joined(*(parts.field(name) for name in ("open", "sign", "inner", "close")))
+    negative = matches(signs, r"^(?:-|\(\))$")
+    valid &= negative | matches(signs, r"^\+?$")
+
+    bare = pc.replace_substring_regex(digits, "[,' ]" if mark == "." else "[.' ]", "")
+    grouped = as_mask(pc.not_equal(bare, digits))
+    units = _joined(parts.field("before"), parts.field("after"))
+    unit, fits = _column_unit(units, counts * valid)
+    valid &= fits | matches(bare, "^[0.,]+$")
+    if unit == "%":  # as an exponent, which rounds once where dividing would round twice
+        valid &= matches(exponent, "^$")
+        exponent = pa.scalar("e-2")
+    plain = without(_joined(pc.replace_substring(bare, ",", "."), exponent), ~valid)
+    values = plain.cast(pa.float64()).to_numpy(zero_copy_only=False) * np.where(negative, -1, 1)
+
+    changes = {
+        "Percentages were divided by 100": unit == "%",
+        f"The unit {unit} was dropped": unit not in ("", "%"),
+        "Thousands marks were dropped": (grouped & valid).any(),
+        "Numbers in brackets were read as negative": (matches(signs, r"\(") & valid).any(),
+    }
+    return values, unclear, tuple(change for change, made in changes.items() if made)
+
+
+def _column_mark(
+    digits: pa.Array, counts: np.typing.NDArray[np.intp], convention: Convention
+) -> tuple[str, Mask]:
+    """The column's decimal mark, and the cells that stay in doubt."""
+    point, comma = (matches(digits, _VALID[mark]) for mark in ".,")
+    points, commas = counts[point & ~comma].sum(), counts[comma & ~point].sum()
+    clear = np.zeros(len(digits), bool)
+    has_comma, has_point = matches(digits, ","), matches(digits, r"\.")
+    if convention.mark == ",":
+        # 1.5 is never fifteen, so a column of points stays one in a file of commas.
+        is_of_points = points > counts[comma & has_comma].sum()
+        return ("." if is_of_points else ","), clear
+    if commas > counts[point & has_point].sum() and not convention.chosen:
+        # Beside columns with points, 1,2 may as well be a list of two answers.
+        return ",", (comma & has_comma if convention.mark == "." else clear)
+    if convention.mark == "." or points:
+        return ".", clear
+    return ".", point & comma & (has_comma | (has_point & convention.doubt_points))
+
+
+def _column_unit(units: pa.Array, counts: np.typing.NDArray[np.intp]) -> tuple[str, Mask]:
+    """The commonest unit, and the cells that agree with it.
+
+    A currency sign may be left off; 5 beside 5% or 5 g may be on another scale.
+    """
+    encoded = units.dictionary_encode()
+    names, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    votes = dict(zip(names, np.bincount(codes, counts), strict=True))
+    if not any(votes[name] and re.fullmatch(UNIT, name) for name in names):
+        unit = max(sorted(names), key=lambda name: (bool(name and votes[name]), votes[name]))
+        return unit, np.isin(codes, [at for at, name in enumerate(names) if name in (unit, "")])
+    unit = max(sorted(names), key=lambda name: votes[name])
+    return unit, codes == names.index(unit)
+
+
+def _joined(*pieces: pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise(*pieces, "")

@@ -1,0 +1,233 @@
+"""From the bytes of a CSV, TSV or aligned text file to a grid of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from .grid import MARGIN, Grid
+from .table import Options, ReadError, Rows, check_size
+
+SEPARATORS = (",", ";", "\t", "|", " ")
+_LONGEST_LINE = 4_000_000
+_NO_SEPARATOR = "\x1f"  # for a single column
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table)|[\[{]\s*[\[{]|\{\s*\"|\{\\rtf)", re.I)
+_SPACE_BEFORE_QUOTE = rb' "(?<![^\n,;\t|: ] ")'
+_DIGITS_AS_ONES = str.maketrans("023456789", "1" * 9)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    grid: Grid
+    separator: str  # empty for a single column
+    notes: list[str]
+
+
+def split_text(data: bytes, options: Options) -> Text:
+    notes: list[str] = []
+    data = _as_utf8(data, options.encoding, notes)
+    n_lines = data.count(b"\n") + (not data.endswith(b"\n"))
+    check_size(n_lines, 1, MARGIN)
+    sample = _sample(data)
+    separator = _find_separator(sample) if options.separator is None else options.separator
+    width = _usual_width(sample, separator)
+    if options.separator is None and (width == 1 or _is_one_column(sample, options)):
+        separator, width = "", 1
+    check_size(n_lines, width, MARGIN)
+    grid = _split_lines(data, separator or _NO_SEPARATOR, width, n_lines)
+    if grid is None:
+        grid = _split_records(data, separator or _NO_SEPARATOR)
+        if len(grid.index) < n_lines:
+            notes.append(
+                "Some cells in quotation marks run over several lines; rows are counted as a "
+                "spreadsheet would show them."
+            )
+    return Text(grid, separator, notes)
+
+
+def _as_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
+    """The file's text as UTF-8, with Unix line ends."""
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(
+        data,
+        known_definite_encodings=[encoding] if encoding else [],
+        user_encodings=["utf-8", "cp1252"],
+    )
+    text, used = decoded.unicode_markup or "", decoded.original_encoding
+    if encoding and used != encoding.lower():
+        raise ReadError(f'The file cannot be read in the encoding "{encoding}".', "encoding")
+    start = text[:4000]
+    if len(_CONTROL.findall(start)) > max(2, len(start) / 12):
+        raise ReadError(
+            "This is not a table in a format that can be read. Save it as CSV or xlsx; if it is "
+            "text already, choose its encoding.",
+            "encoding",
+        )
+    if _MARKUP.match(start):
+        raise ReadError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+    if not encoding and not str(used).startswith("utf"):
+        notes.append(f"The text was read as {used}. If letters look wrong, choose the encoding.")
+    data = text.encode(errors="replace").replace(b"\0", b"").removesuffix(b"\x1a")
+    return re.sub(rb"\r\r?\n?" if b"\r\r\n" in data else rb"\r\n?", b"\n", data)
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    for line in io.BytesIO(data):
+        if len(line) > _LONGEST_LINE:
+            raise ReadError(f"A line has more than {_LONGEST_LINE:,} characters, the limit.")
+        yield line.decode()
+
+
+def _sample(data: bytes) -> list[str]:
+    """Some whole lines from the top, clear of comments and, in a long file, of titles."""
+    lines = (line for line in _lines(data) if line.strip() and not line.startswith("# "))
+    top = list(islice(lines, 8))
+    longest = max(map(len, top), default=1)
+    top += islice(lines, min(120, 60_000 // longest))
+    return top[-max(2, min(50, 10_000 // longest)) :]
+
+
+def _find_separator(sample: list[str]) -> str:
+    import clevercsv
+
+    # With all digits alike, the detector's cache of cell types spares it most of its work.
+    text = "".join(line[:30_000].rstrip("\n") + "\n" for line in sample).translate(_DIGITS_AS_ONES)
+    try:
+        dialect = clevercsv.Detector().detect(text, delimiters=SEPARATORS, method="consistency")
+    except clevercsv.Error:
+        dialect = None
+    if dialect is None:
+        raise ReadError("It is not clear what separates the columns. Choose it.", "separator")
+    return str(dialect.delimiter)
+
+
+def _usual_width(sample: list[str], separator: str) -> int:
+    """The number of fields on the lines that hold most of the fields."""
+    widths = Counter(len(_fields(line, separator or _NO_SEPARATOR)) for line in sample)
+    if widths[1] > 0.75 * len(sample) and widths.total() - widths[1] < 3:
+        return 1
+    return max(widths, key=lambda width: width * widths[width], default=1)
+
+
+def _is_one_column(sample: list[str], options: Options) -> bool:
+    """With a decimal comma, lines such as 12,5 are one number each."""
+    numbers = sum(bool(re.fullmatch(r"-?[\d.]+(,\d+)?\s*", line)) for line in sample)
+    return options.decimal == "," and numbers >= max(1, 0.9 * len(sample) - 1)
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    try:
+        return next(_reader([line], separator), [])
+    except csv.Error:
+        return [line]
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _split_lines(data: bytes, separator: str, width: int, n_lines: int) -> Grid | None:
+    """Split with Arrow, several times faster than `_split_records` and with the same result.
+
+    None for what Arrow cannot do: aligned columns, a space before a quote, cells of many lines.
+    """
+    if separator == " " or (b'"' in data and re.search(_SPACE_BEFORE_QUOTE, data)):
+        return None
+    other_widths: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        other_widths[row.number - 1] = row.text
+        return "skip" if len(other_widths) <= 1000 and len(row.text) < 100_000 else "error"
+
+    names = [str(column) for column in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=b'"' in data,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    n_regular = table.num_rows
+    if n_regular + len(other_widths) != n_lines:
+        return None
+    others = [_fields(line, separator) for line in other_widths.values()]
+    other_rows = np.fromiter(other_widths, np.intp)
+    lengths = np.full(n_lines, width)
+    lengths[other_rows] = [len(fields) for fields in others]
+    index = _empty_index(lengths, width)
+    regular = np.delete(np.arange(n_lines), other_rows)
+    for column in range(width):
+        index[:, column][regular] = np.arange(n_regular) + (1 + column * n_regular)
+    _number_cells(index, other_rows, lengths[other_rows], 1 + width * n_regular)
+    chunks = [chunk for column in table.columns for chunk in column.chunks]
+    chunks.append(pa.array(chain.from_iterable(others), pa.string()))
+    padded = not data.isascii() or any(mark.encode() in data for mark in ' \t"' if mark != separator)
+    return Grid.of(chunks, index, lengths, padded=padded)
+
+
+def _split_records(data: bytes, separator: str) -> Grid:
+    spanned: list[str] = []  # the lines of the record being read
+
+    def lines() -> Iterator[str]:
+        for line in _lines(data):
+            spanned.append(line)
+            yield line
+
+    chunks, cells, counts, widest = [], [], [], 1
+    try:
+        for record in _reader(lines(), separator):
+            if len(spanned) > 1:  # an unclosed quote would swallow rows in silence
+                list(_reader(spanned, separator, strict=True))
+            spanned.clear()
+            counts.append(len(record))
+            cells += record
+            widest = max(widest, len(record))
+            if len(cells) > 200_000:
+                check_size(len(counts), widest, MARGIN)
+                chunks.append(pa.array(cells, pa.string()))
+                cells = []
+    except csv.Error as error:
+        raise ReadError(
+            f"Row {len(counts) + 1} has a quotation mark that is not closed, or a cell of more "
+            f"than {csv.field_size_limit():,} characters. Mend that row."
+        ) from error
+    lengths = np.array(counts, np.intp)
+    index = _empty_index(lengths, 1)
+    _number_cells(index, np.arange(len(lengths)), lengths, 1)
+    return Grid.of([*chunks, pa.array(cells, pa.string())], index, lengths)
+
+
+def _empty_index(lengths: Rows, width: int) -> np.typing.NDArray[np.int32]:
+    shape = len(lengths), int(lengths.max(initial=width))
+    check_size(*shape, MARGIN)
+    return np.zeros(shape, np.int32, order="F")
+
+
+def _number_cells(
+    index: np.typing.NDArray[np.int32], rows: Rows, lengths: Rows, first: int
+) -> None:
+    """Number the fields of these rows in reading order."""
+    present = np.arange(index.shape[1]) < lengths[:, None]
+    block = np.zeros(present.shape, np.int32)
+    block[present] = np.arange(first, first + lengths.sum(), dtype=np.int32)
+    index[rows] = block

@@ -1,11 +1,55 @@
-"""What each column holds, and whether it is a candidate unless the user says otherwise."""
+"""What each column holds, and whether it is a candidate unless the user says otherwise.
 
+No guess depends on the order of the rows.
+"""
+
+import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+
+from ..arrays import Floats
+from ..limits import MAX_LEVELS
+from ..tables.convert import stray_message
+from ..tables.numbers import Convention, read_numbers
+from ..tables.origin import file_row, origin, read_problem, value_labels
+from ..tables.phrases import quoted
+from ..tables.spellings import DATE, matches
 
 Kind = Literal["number", "factor", "date", "text"]
+
+_FEW_LEVELS = 10  # a code with no more is a treatment or a site rather than an ID
+_ID = "it looks like an ID"
+_DATES = "it holds dates"
+
+# These are matched against a name's words, in lower case: "PatientID" is "patient id".
+_ID_NAME = re.compile(
+    r"(.* )?(id|uid|uuid|identifier|zip|zipcode|postcode|phone)( (no|nr|number|code))?|id .*"
+    r"|(subject|subj|participant|patient|respondent|person|student|case|record|user)"
+    r"( ?(id|no|nr|num|number|code))?|[ps]id"
+)
+_NUMBERING_NAME = re.compile(
+    r"(.* )?(no|nr|row|rows? ?names?|index|idx|obs|observation|serial|seqn?|key|code)"
+    r"|((row|sample|plot|line|item|entry|serial) )?(num|number)|sample|unnamed \d+|column 1|"
+)
+_MEASURE_NAME = re.compile(
+    r"(.* )?([xyzt]|dose|dosage|time|(year|month|week|day|hour|minute|second)s?|age|period|trend"
+    r"|quarter|temp|temperature|conc|concentration|depth|distance|length|height|weight|size|level"
+    r"|speed|load|score|rank|count|amount|price|experience|jahr|zeit|dosis|année|año)( .*)?"
+)
+_NAME_NAME = re.compile(r"(.* )?(name|surname|e ?mail|address)")
+_REMARK_NAME = re.compile(r"(comment|remark|note)s?")
+_DATE_NAME = re.compile(r"(.* )?(date|datum|fecha)( .*)?")
+_RESPONSE_NAME = re.compile(r"y|response|outcome|target|dependent|dv")
+_NO_RESPONSE_NAME = re.compile(r"year|time|t|w|pw|weights|sampling weight|group|cluster|fold|chain")
+
+_LOW_CODES = (-1, -7, -8, -9, -66, -77, -88, -97, -98, -99, -99.9, -99.99, -777, -888, -997, -998)
+_HIGH_CODES = (77, 88, 97, 98, 99, 99.9, 777, 888, 997, 998, 8888, 9997, 9998)
+_NINES = (999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999999)
+_CODES = np.array([*_LOW_CODES, *_HIGH_CODES, *_NINES, *(-code for code in _NINES)])
 
 
 @dataclass(frozen=True)
@@ -17,15 +61,172 @@ class Column:
 
 
 def describe_column(frame: pd.DataFrame, name: str) -> Column:
-    values = frame[name]
-    if pd.api.types.is_datetime64_any_dtype(values):
-        return Column(name, "date", "it holds dates")
-    if pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values):
-        return Column(name, "number")
-    if values.nunique() > values.count() / 2:
-        return Column(name, "text", "it looks like names or free text")
-    return Column(name, "factor")
+    return _describe(frame, name, frame[name])
 
 
 def describe_columns(frame: pd.DataFrame) -> dict[str, Column]:
-    return {name: describe_column(frame, name) for name in frame.columns}
+    return {str(name): _describe(frame, str(name), values) for name, values in frame.items()}
+
+
+def guess_response(frame: pd.DataFrame) -> str:
+    """The column named like a response, or else the last one of measurements."""
+
+    def merit(column: Column) -> tuple[bool, ...]:
+        words = _words(column.name)
+        return (
+            column.kind == "number",
+            not column.left_out,
+            bool(_RESPONSE_NAME.fullmatch(words)),
+            not _NO_RESPONSE_NAME.fullmatch(words),
+        )
+
+    merits = {name: merit(column) for name, column in describe_columns(frame).items()}
+    highest = max(merits.values())
+    best = [name for name in reversed(merits) if merits[name] == highest]
+    return next((name for name in best if frame[name].nunique() > 2), best[0])
+
+
+def suspect_codes(frame: pd.DataFrame, name: str) -> tuple[float, ...]:
+    """Values such as -999 that lie apart from all others, and so probably mean "missing"."""
+    if frame[name].dtype.kind not in "iuf":
+        return ()
+    values = _floats(frame[name])
+    is_code = np.isin(values, _CODES)
+    rest = values[~is_code & np.isfinite(values)]
+    if not is_code.any() or not len(rest):
+        return ()
+    low, high = rest.min(), rest.max()
+    # A long tail reaches far by itself, so a high code must be further out than the values span.
+    reach = max(high - low, 3) * (1 if len(rest) >= 20 else 3)
+
+    def lies_apart(code: float) -> bool:
+        if code > high:
+            return bool(code - high > reach and code > 1.5 * high)
+        if code > -10:  # -1 is also a contrast, and a measurement near 0
+            whole = (rest == np.floor(rest)).all()
+            return bool(code < 0 <= low and (high > 20 or (whole and low >= 1 and high > 2)))
+        return bool(low >= 0 or low - code > reach)
+
+    return tuple(float(code) for code in np.unique(values[is_code]) if lies_apart(code))
+
+
+def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Column:
+    dtype = values.dtype
+    if dtype.kind in "iuf":
+        return _describe_numbers(frame, name, _floats(values))
+    sparse = _too_empty(int(values.count()), len(values))
+    if dtype.kind == "b":
+        return Column(name, "factor", sparse)
+    if dtype.kind == "M" or isinstance(dtype, pd.PeriodDtype):
+        return Column(name, "date", _DATES)
+    if dtype.kind in "mc":
+        return Column(name, "text", "it holds neither plain numbers nor categories")
+    if problem := read_problem(frame, name):
+        is_id = _ID_NAME.fullmatch(_words(name))
+        left_out = _DATES if problem.kind == "date" else _ID if is_id else sparse
+        return Column(name, problem.kind, left_out, problem.message)
+
+    cells = pa.array(values.astype("str"), pa.string(), from_pandas=True)
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    levels = cells.unique().drop_null()
+    source = origin(frame)
+    declared = isinstance(dtype, pd.CategoricalDtype) or (
+        source is not None and name in source.options.get("as_text", ())
+    )
+    if not declared and matches(levels, r"\d").any():
+        if column := _describe_spelled_numbers(frame, name, cells, sparse):
+            return column
+        if matches(levels, DATE).mean() > 0.5:
+            return Column(name, "date", _DATES)
+    return _describe_words(name, len(levels), len(cells) - cells.null_count, sparse)
+
+
+def _describe_numbers(frame: pd.DataFrame, name: str, values: Floats) -> Column:
+    present = values[~np.isnan(values)]
+    if sparse := _too_empty(len(present), len(values)):
+        return Column(name, "number", sparse)
+    if not present[0].is_integer() or not (present == np.floor(present)).all():
+        return Column(name, "number")
+    labels = value_labels(frame, name)
+    if labels and np.isin(present, list(labels)).all():
+        return _describe_words(name, len(np.unique(present)), len(present), None, labelled=True)
+    words, low, high = _words(name), present.min(), present.max()
+    if _DATE_NAME.fullmatch(words) and (20_000 < low <= high < 70_000 or 1.8e7 < low < 2.2e7):
+        return Column(name, "number", "it looks like dates written as numbers")
+    is_id, is_numbering = _ID_NAME.fullmatch(words), _NUMBERING_NAME.fullmatch(words)
+    counts_rows = low in (0, 1) and high - low == len(present) - 1
+    if not (is_id or is_numbering or counts_rows):
+        return Column(name, "number")
+    distinct = len(np.unique(present))
+    if is_id:
+        few = distinct <= min(_FEW_LEVELS, len(present) / 2)
+        return Column(name, "factor") if few else Column(name, "number", _ID)
+    if distinct < len(present):
+        return Column(name, "number")
+    # Small tables of measurements have no ties by chance, so the numbers must also be dense.
+    dense = high - low < 3 * len(present)
+    if (is_numbering and dense) or (counts_rows and not _is_measure(frame, name)):
+        return Column(name, "number", "it looks like a row number")
+    return Column(name, "number")
+
+
+def _is_measure(frame: pd.DataFrame, name: str) -> bool:
+    """Whether a column that runs from 1 to N does so by design, as a dose or a time does."""
+    if name == "X" and frame.shape[1] > 3 and "Y" not in frame.columns:
+        return False  # R's name for a file's row names
+    return frame.shape[1] <= 2 or len(frame) < 8 or bool(_MEASURE_NAME.fullmatch(_words(name)))
+
+
+def _describe_spelled_numbers(
+    frame: pd.DataFrame, name: str, cells: pa.Array, sparse: str | None
+) -> Column | None:
+    """A column of text that is mostly numbers, in a frame that `read_table` did not make."""
+    if not read_numbers(cells, Convention(".")).is_numeric:
+        return None
+    values = pd.to_numeric(cells.to_pandas(), errors="coerce").to_numpy(float, na_value=np.nan)
+    stray = np.isnan(values) & matches(cells, r"\S")
+    if not stray.any():
+        return _describe_numbers(frame, name, values)
+    first = int(stray.argmax())
+    row = file_row(frame, first)
+    problem = stray_message(name, "number", row, cells[first].as_py(), int(stray.sum()))
+    if stray.sum() > (~np.isnan(values)).sum():
+        problem = (
+            f"Column {quoted(name)} holds numbers written as text, such as "
+            f"{quoted(cells[first].as_py())} in row {row}. Convert it, or read the file with "
+            "read_table."
+        )
+    return Column(name, "number", _ID if _ID_NAME.fullmatch(_words(name)) else sparse, problem)
+
+
+def _describe_words(
+    name: str, levels: int, count: int, sparse: str | None, labelled: bool = False
+) -> Column:
+    words = _words(name)
+    is_id = _ID_NAME.fullmatch(words)
+    if (levels > max(2, count / 2) and not (labelled and levels <= _FEW_LEVELS)) or (
+        _REMARK_NAME.fullmatch(words) and levels > _FEW_LEVELS
+    ):
+        return Column(name, "text", _ID if is_id else "it looks like names or free text")
+    if levels > MAX_LEVELS:
+        return Column(name, "text", f"it has {levels:,} categories, and the limit is {MAX_LEVELS}")
+    if levels > _FEW_LEVELS and (is_id or _NAME_NAME.fullmatch(words)):
+        return Column(name, "factor", _ID if is_id else "it looks like names")
+    return Column(name, "factor", sparse)
+
+
+def _too_empty(count: int, rows: int) -> str | None:
+    if not count:
+        return "it is empty"
+    return "more than half of its cells are empty" if count < rows / 2 else None
+
+
+def _floats(values: "pd.Series[Any]") -> Floats:
+    if isinstance(values.dtype, np.dtype):
+        return np.asarray(values.to_numpy(), float)
+    return values.to_numpy(float, na_value=np.nan)
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)", " ", str(name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

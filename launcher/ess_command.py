@@ -6,6 +6,7 @@ from typing import Any
 
 from core.errors import InputError
 from core.ess import calculator
+from core.ess.chain_tables import is_stan_output
 from core.ess.matrix import matrix_size, read_matrix
 from core.ess.result import EffectiveSize
 from core.ess.size import effective_size
@@ -79,7 +80,9 @@ def _measured(arguments: argparse.Namespace) -> EffectiveSize:
         **{name: getattr(arguments, name) for name in _COLUMN_OPTIONS},
         find_copies=not arguments.no_find_copies,
     )
-    return result.noting(list(dict.fromkeys(note for table in tables for note in table.notes)))
+    # Of Stan's output the reader only says that it skipped the comments.
+    notes = (note for table in tables if not is_stan_output(table.frame) for note in table.notes)
+    return result.noting(list(dict.fromkeys(notes)))
 
 
 def _planned(arguments: argparse.Namespace) -> Result:

@@ -23,7 +23,7 @@ def calculator() -> None:
 
 def _clusters() -> None:
     first, second, third, fourth = st.columns(4)
-    clusters = first.number_input("Clusters", 1, _MOST, 20, **_kept("clusters"))
+    clusters = first.number_input("Number of clusters", 1, _MOST, 20, **_kept("clusters"))
     size = second.number_input("Rows in each", 1, _MOST, 15, **_kept("size"))
     icc = third.number_input(
         "ICC",

@@ -11,6 +11,7 @@ from ..sample.ordering import time_values
 from ..sample.weights import read_numbers
 from ..tables.origin import file_row
 from .chains import Draws
+from .result import counted
 
 # Names as posterior, ArviZ, CmdStanPy, tidybayes and ggmcmc write them, without dots or "__".
 _CHAIN_NAMES = ("chain",)
@@ -46,8 +47,10 @@ def long_draws(frame: pd.DataFrame, chain: str, column: str | None, time: str | 
         raise InputError(f'"{chain}" cannot be the chain column: most of its values occur once.')
     texts = [_label(label) for label in labels]
     if not stacked:
-        chains = [values[:, order[codes[order] == code]] for code in range(len(labels))]
-        return _equal_lengths(names, dict(zip(texts, chains, strict=True)))
+        sampler = frame.filter(["stepsize__", "divergent__"]).reset_index(drop=True).iloc[order]
+        sampled, notes = _after_warm_up([part for _, part in sampler.groupby(codes[order])])
+        chains = [values[:, part.index] for part in sampled]
+        return _equal_lengths(names, dict(zip(texts, chains, strict=True)), notes)
 
     if len(names) > 1:
         raise InputError(f'Say which column holds the values of the parameters in "{stacked[0]}".')
@@ -76,7 +79,8 @@ def file_draws(frames: Mapping[str, pd.DataFrame], column: str | None) -> Draws:
     (first_label, first), *_ = frames.items()
     names = [column] if column else _parameter_columns(first, [])
     chains: dict[str, Floats] = {}
-    for label, frame in frames.items():
+    sampled, notes = _after_warm_up(list(frames.values()))
+    for label, frame in zip(frames, sampled, strict=True):
         theirs = {column} & set(frame.columns) if column else set(_parameter_columns(frame, []))
         if lacking := [name for name in names if name not in theirs]:
             raise InputError(f'Chain {label} has no column "{lacking[0]}".')
@@ -92,12 +96,25 @@ def file_draws(frames: Mapping[str, pd.DataFrame], column: str | None) -> Draws:
             if np.array_equal(values, earlier, equal_nan=True):
                 raise InputError(f"Chains {other} and {label} hold the very same draws.")
         chains[label] = values
-    draws = _equal_lengths(names, chains)
-    divergent = sum(f["divergent__"].eq(1).sum() for f in frames.values() if "divergent__" in f)
-    if divergent:
-        note = f"Stan marks {divergent:,} of the draws as divergent, so the results may be biased."
-        return Draws(draws.names, draws.labels, draws.values, (*draws.notes, note))
-    return draws
+    return _equal_lengths(names, chains, notes)
+
+
+def _after_warm_up(chains: list[pd.DataFrame]) -> tuple[list[pd.DataFrame], list[str]]:
+    """Stan's chains without their saved warm-up, and notes on that and on divergences.
+
+    Stan changes its step size only during warm-up.
+    """
+    kept, notes = [], []
+    for chain in chains:
+        steps = chain.get("stepsize__", pd.Series()).to_numpy()
+        start = int(np.flatnonzero(steps[1:] != steps[:-1]).max(initial=-1)) + 1
+        jittered = start >= len(chain) - 1
+        kept.append(chain if jittered else chain.iloc[start:])
+    if warm_up := sum(map(len, chains)) - sum(map(len, kept)):
+        notes.append(f"Left out: {counted(warm_up, 'draw')} of warm-up.")
+    if divergent := sum(c["divergent__"].eq(1).sum() for c in kept if "divergent__" in c):
+        notes.append(f"Stan marks {divergent:,} of the draws as divergent, which may bias them.")
+    return kept, notes
 
 
 def _named(frame: pd.DataFrame, plain_names: Sequence[str]) -> list[str]:
@@ -153,13 +170,15 @@ def _label(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _equal_lengths(names: Sequence[str], chains: Mapping[str, Floats]) -> Draws:
+def _equal_lengths(
+    names: Sequence[str], chains: Mapping[str, Floats], notes: Sequence[str] = ()
+) -> Draws:
     lengths = {label: values.shape[1] for label, values in chains.items()}
     shortest = min(lengths, key=lengths.__getitem__)
     length = lengths[shortest]
     if length == 0:
         raise InputError(f"Chain {shortest} holds no draws.")
-    notes = []
+    notes = list(notes)
     if length < max(lengths.values()):
         notes.append(
             f"Chain {shortest} has {length:,} draws, so each chain's last {length:,} count."

@@ -58,13 +58,20 @@ def read_matrix(
     name: str | None = None,
 ) -> pd.DataFrame:
     """A matrix from a file. It may or may not have a row of names: squareness says which."""
-    readings = []
-    for header_row in (None, 0, 1):
-        frame = _without_labels(read_table(source, sheet, header_row, decimal, name=name).frame)
-        if frame.shape[0] == frame.shape[1]:
-            return frame
-        readings.append(frame)
-    return readings[0]
+
+    def read(header_row: int | None) -> pd.DataFrame:
+        try:
+            return read_table(source, sheet, header_row, decimal, name=name).frame
+        except InputError as error:
+            raise InputError(f"The matrix needs a cell for every pair of rows. {error}") from error
+
+    frame = read(None)
+    if _is_square(frame):
+        return frame
+    unnamed = read(0)
+    if _is_square(unnamed):
+        return unnamed
+    return read(1) if _counts_up(unnamed.iloc[0].dropna()) else frame
 
 
 def _numbers(matrix: pd.DataFrame | ArrayLike) -> Floats:
@@ -86,9 +93,17 @@ def _without_labels(frame: pd.DataFrame) -> pd.DataFrame:
     if frame.shape[1] != len(frame) + 1:
         return frame
     first = frame.iloc[:, 0]
-    counts_rows = first.dtype.kind in "fiu" and len(first) > 1 and (np.diff(first) == 1).all()
     is_text = pd.to_numeric(first, errors="coerce").isna().all()
-    return frame.iloc[:, 1:] if counts_rows or is_text else frame
+    return frame.iloc[:, 1:] if is_text or _counts_up(first) else frame
+
+
+def _is_square(frame: pd.DataFrame) -> bool:
+    return _without_labels(frame).shape[1] == len(frame)
+
+
+def _counts_up(cells: "pd.Series[float]") -> bool:
+    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    return len(numbers) > 1 and bool((np.diff(numbers) == 1).all())
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:

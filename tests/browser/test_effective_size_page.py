@@ -76,7 +76,7 @@ def test_a_matrix_is_measured_or_refused(main, act):
 
 def test_the_calculator_says_when_more_rows_cannot_help(main, act):
     act.view("Calculator")
-    act.type("Clusters", "10")
+    act.type("Number of clusters", "10")
     act.type("ICC", "0.2")
     expect(main).to_contain_text("the effective size cannot pass 50")
     act.view("Weights")

@@ -144,3 +144,16 @@ def test_focus_on_another_parameter():
         focus_on(result, "alpha").to_dict()["estimates"]
         == (effective_size(example_chains(), "alpha").to_dict()["estimates"])
     )
+
+
+def test_saved_warm_up_is_left_out_and_divergences_are_counted():
+    table = long(chains()).rename(columns={"mu": "lp__"})
+    draw = np.tile(np.arange(500), 4)
+    table["stepsize__"] = np.where(draw < 200, 1 / (draw + 1), 0.37)
+    table["divergent__"] = np.isin(draw, [5, 300]).astype(int)
+    expected = measure(long(chains()[200:])).ess
+    for result in (measure(table), measure([c for _, c in table.groupby("chain")], chain=None)):
+        assert (result.n, result.ess) == (1200, approx(expected))
+        assert "Left out: 800 draws of warm-up." in result.notes
+        assert "4 of the draws as divergent" in result.notes[-1]
+    assert measure(table.assign(stepsize__=chains().ravel())).n == 2000

@@ -1,6 +1,7 @@
 """`samplecheck serve`: the dashboard."""
 
 import argparse
+import gc
 import threading
 import time
 import webbrowser
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    gc.disable()  # until the libraries are loaded: searching them for garbage only delays the start
     from streamlit.web import cli
 
     threading.Thread(target=_welcome, args=(not arguments.no_browser,), daemon=True).start()
@@ -59,4 +61,9 @@ def _welcome(open_browser: bool) -> None:
     print(f"SampleCheck is at {url} (Ctrl+C stops it)", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    import_module("ui.shell")
+    try:
+        import_module("ui.shell")  # as app.py does, which then waits for this import to finish
+    finally:
+        gc.freeze()
+        gc.enable()
+    import_module("ui.results").warm_up()

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.report.figures.curves import held_out_error
+from core.report.wording import ASSUMPTION
 from ui import results, verdict, what_if
 from ui.shell import require_shell
 from ui.widgets import show_chart
@@ -15,7 +16,7 @@ card = st.container(key="card")
 card.empty()
 chart, aside = st.columns([3, 1], gap="medium")
 with chart:
-    title = "How many terms help?"
+    title = "How many terms (predictors) help?"
     show_chart(held_out_error(explored.sample, explored.curves, title=title), "held_out_error")
 
 report = results.report()
@@ -26,8 +27,10 @@ with card:
 with aside:
     verdict.shape_and_terms(report)
 
+verdict.notes(report)
 if report.assessment.obstacle != "exact fit":
     verdict.accuracy(report)
 what_if.more_rows(report)
 what_if.fewer_candidates(report)
-verdict.notes(report)
+if report.verdict:
+    st.caption(ASSUMPTION)

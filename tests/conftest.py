@@ -1,6 +1,10 @@
 """Fixtures for every test folder."""
 
 import os
+import subprocess
+import sys
+import sysconfig
+import venv
 from pathlib import Path
 
 import pytest
@@ -21,3 +25,27 @@ def shared(unavailable):
     if not folder.is_dir():
         unavailable("the reference data folder ../shared is absent")
     return folder
+
+
+@pytest.fixture(scope="session", params=["wheel", "git"])
+def installed(request, tmp_path_factory, unavailable):
+    """The scripts folder of a new environment with SampleCheck installed as users install it.
+
+    The libraries are borrowed from this environment, so nothing is downloaded.
+    """
+    home = tmp_path_factory.mktemp(request.param)
+    if request.param == "wheel":  # by way of the source distribution, as a release is built
+        build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", home, ROOT]
+        subprocess.run(build, check=True)
+        (source,) = home.glob("*.whl")
+    elif (ROOT / ".git").exists():
+        source = f"git+{ROOT.as_uri()}"
+    else:
+        unavailable("this is not a git checkout")
+    venv.create(home / "env")
+    paths = sysconfig.get_paths("venv", vars={"base": home / "env", "platbase": home / "env"})
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    scripts = Path(paths["scripts"])
+    pip = [scripts / "python", "-m", "pip", "install", "--no-index", "--no-build-isolation"]
+    subprocess.run([*pip, source], check=True, cwd=home)
+    return scripts

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from core.sample.columns import Column, describe_columns
+from core.sample.columns import Column, describe_columns, guess_response
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation, simulate
 from core.settings import Settings
@@ -158,7 +158,7 @@ def _defaults() -> Settings:
     current = visit()
     if current.source == "file":
         frame = table().frame
-        return cached("defaults", lambda: Settings(frame.columns[-1]))
+        return cached("defaults", lambda: Settings(guess_response(frame)))
     if current.source == "simulation":
         return current.simulation.settings
     return EXAMPLES[current.example].settings

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.report.figures.curves import shape_sketch
 from core.report.report import Report
-from core.report.wording import r_squared
+from core.report.wording import ASSUMPTION, r_squared
 from ui import state
 from ui.widgets import bullets, escape, say
 
@@ -89,7 +89,8 @@ def _pair(name: str, on_new_data: str, in_sample: str) -> None:
 
 
 def notes(report: Report) -> None:
-    on_the_card = (report.sample.plan.found, report.wording.dependence, report.wording.need)
-    if rest := [note for note in report.notes if note not in on_the_card]:
-        st.subheader("What was left out or assumed", anchor=False)
+    words = report.wording
+    said_elsewhere = (report.sample.plan.found, words.dependence, words.need, ASSUMPTION)
+    if rest := [note for note in report.notes if note not in said_elsewhere]:
+        st.subheader("Good to know about your data", anchor=False)
         bullets(rest)

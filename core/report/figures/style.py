@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 HELD_OUT = "#2b83d3"  # rows that the model has not seen; Algorithm 2; the main series of any chart
-IN_SAMPLE = "#d98400"  # rows that were fitted; dashed
+IN_SAMPLE = "#d27f00"  # rows that were fitted; dashed
 SPLIT = "#2a9fb5"  # Algorithm 1
 SUBSAMPLE = "#9670d6"  # Algorithm 3
 CHOSEN = "#d1335b"  # K1, S1, "you are here"; a diamond with a label

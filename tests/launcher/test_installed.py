@@ -1,0 +1,57 @@
+"""The package as users get it, run outside the checkout."""
+
+import ast
+import json
+import os
+import re
+import subprocess
+import sys
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+
+from core import Simulation, check, simulate
+
+ROOT = Path(__file__).resolve().parents[2]
+LIBRARY = """
+import json, sys
+from samplecheck.core import check, read_table
+print(json.dumps(check(read_table("table.csv").frame, "y").to_dict()))
+assert "streamlit" not in sys.modules and "core" not in sys.modules
+"""
+
+
+def test_the_command_and_the_library_agree_in_either_order(installed, tmp_path, request):
+    """They load the engine under two names, and must not trip over each other's compiled copy."""
+    frame = simulate(Simulation()).frame
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    (tmp_path / "core.py").write_text("raise SystemExit('the working folder was imported')")
+    command = [installed / "samplecheck", "check", "table.csv", "--response", "y", "--json"]
+    library = [installed / "python", "-c", LIBRARY]
+    from_wheel = request.node.callspec.params["installed"] == "wheel"
+    quick_to_compile = os.environ | {"NUMBA_OPT": "0"}
+    expected = check(frame, "y").to_dict()
+    for words in (command, library, command) if from_wheel else (library, command, library):
+        answer = json.loads(subprocess.check_output(words, cwd=tmp_path, env=quick_to_compile))
+        assert (answer["verdict"], answer["order"]) == (expected["verdict"], expected["order"])
+        assert answer["expected_error"] == pytest.approx(expected["expected_error"])
+
+
+def test_every_imported_library_is_required():
+    def canonical(name):
+        return re.sub(r"[-_.]+", "-", name).lower()
+
+    imported = set()
+    for folder in ("core", "ui", "pages", "launcher"):
+        for path in (ROOT / folder).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.Import):
+                    imported |= {alias.name.split(".")[0] for alias in node.names}
+                elif isinstance(node, ast.ImportFrom) and not node.level:
+                    imported.add(node.module.split(".")[0])
+    lines = (ROOT / "requirements.txt").read_text()
+    required = set(map(canonical, re.findall(r"^[\w.-]+", lines, re.MULTILINE)))
+    providers = packages_distributions()
+    outside = imported - sys.stdlib_module_names - {"core", "ui"}
+    assert not {name for name in outside if required.isdisjoint(map(canonical, providers[name]))}

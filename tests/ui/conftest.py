@@ -1,0 +1,28 @@
+"""The dashboard without a browser."""
+
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+APP = Path(__file__).resolve().parents[2] / "app.py"
+
+
+@pytest.fixture
+def app():
+    """The dashboard as it opens."""
+    opened = AppTest.from_file(str(APP), default_timeout=120).run()
+    assert not opened.exception
+    return opened
+
+
+@pytest.fixture
+def upload(app):
+    """Call with a DataFrame or bytes to drop it into the upload box."""
+
+    def drop(table, name="table.csv"):
+        data = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
+        app.file_uploader(key="upload").set_value((name, data, "text/csv")).run()
+        assert not app.exception
+
+    return drop

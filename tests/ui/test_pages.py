@@ -1,0 +1,164 @@
+"""The Verdict, Curves and As-in-the-paper pages say what the library says."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import Simulation, check, simulate
+from core.report.wording import DROPPING_FLATTERS, number, r_squared
+from core.sample.examples import EXAMPLES
+from ui.widgets import escape
+
+WHEAT = EXAMPLES["wheat"]
+
+
+def wheat(**options):
+    return check(WHEAT.frame, WHEAT.settings.response, **options)
+
+
+def simulated(**recipe):
+    return simulate(Simulation(**recipe)).frame
+
+
+def shows(app, sentence):
+    assert not app.exception
+    return any(escape(sentence) in element.value for element in (*app.markdown, *app.caption))
+
+
+def flags(app):
+    """The label over each chart."""
+    layouts = [json.loads(chart.proto.spec)["layout"] for chart in app.get("plotly_chart")]
+    return [layout.get("annotations", [{"text": None}])[0]["text"] for layout in layouts]
+
+
+def click(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception
+
+
+def test_opens_on_the_librarys_verdict_for_the_worked_example(app):
+    report = wheat()
+    words, error, curve = report.wording, report.assessment.error, report.curves.cross_validation
+    assert words.title in app.title[0].value
+    for sentence in (words.support, words.need, words.shape, words.what_size_covers):
+        assert shows(app, sentence)
+    assert flags(app) == [f"K1 = {curve.k1}, S1 = {number(curve.s1)}", "You are here: 50 rows"]
+    assert [metric.value for metric in app.metric] == [
+        words.size(error.estimate),
+        f":gray[{words.size(report.curves.in_sample.d[report.k1])}]",
+        r_squared(error.r2),
+        f":gray[{r_squared(report.curves.in_sample.r2[report.k1])}]",
+    ]
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_example_shows_on_every_page(app, example):
+    app.selectbox(key="example").set_value(example).run()
+    for page in ("verdict", "curves", "paper"):
+        app.switch_page(f"pages/{page}.py").run()
+        assert not app.exception
+        assert not app.error
+        assert flags(app)[0].startswith("K1 = ")
+
+
+AWKWARD = {
+    "five rows": simulated(rows=8, candidates=2).head(5),
+    "wider than long": simulated(rows=12, candidates=40),
+    "pure noise": simulated(rows=40, candidates=30, true_terms=0),
+    "one candidate": simulated(rows=30, candidates=1),
+    "exact fit": simulated(rows=30, candidates=3).assign(y=lambda frame: 2 * frame["x1"]),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_samples_get_an_answer_in_every_view(app, upload, case):
+    upload(AWKWARD[case])
+    app.selectbox(key="response").set_value("y").run()
+    assert check(AWKWARD[case], "y").wording.title in app.title[0].value
+    app.switch_page("pages/paper.py").run()
+    assert not app.exception
+    app.switch_page("pages/curves.py")
+    for view in ("Figures 5 to 8", "Three algorithms", "Numbers"):
+        app.session_state["curves_view"] = view
+        app.run()
+        assert not app.exception
+        assert app.get("plotly_chart") or app.dataframe
+
+
+def test_only_the_held_out_figures_have_a_k1(app):
+    app.switch_page("pages/curves.py").run()
+    assert [flag is not None for flag in flags(app)] == [True, False, True, False]
+    assert sum("no K1" in caption.value for caption in app.caption) == 2
+
+
+def test_the_papers_page_gives_the_papers_own_figures(app):
+    app.switch_page("pages/paper.py").run()
+    curves = wheat(subsamples=1).curves
+    d, d2 = curves.cross_validation.d, curves.subsample.d2
+    k1 = d2[1:].argmin() + 1
+    assert curves.shape == "a"
+    assert "too few rows" in app.title[0].value
+    assert flags(app) == [
+        f"K1 = {d.argmin()}, S1 = {number(d.min())}",
+        f"K1 = {k1}, S1 = {number(curves.in_sample.d[k1])} (in-sample)",
+    ]
+
+
+def test_the_goal_can_be_a_tolerance_or_an_error(app):
+    app.select_slider(key="tolerance").set_value(0.5).run()
+    assert shows(app, wheat(tolerance=0.5).wording.need)
+    app.number_input(key="acceptable_error").set_value(100.0).run()
+    assert shows(app, wheat(tolerance=0.5, acceptable_error=100).wording.need)
+    app.number_input(key="acceptable_error").set_value(0.0).run()
+    assert shows(app, wheat(tolerance=0.5).wording.goal)
+
+
+def test_what_if_more_rows(app):
+    app.number_input(key="more_rows").set_value(25).run()
+    assert shows(app, wheat().wording.what_if(25))
+
+
+def test_what_if_fewer_candidates_cautions_and_leaves_the_verdict_alone(app):
+    _, *candidates = WHEAT.frame.columns
+    app.multiselect(key="dropped").set_value(candidates[6:]).run()
+    assert shows(app, wheat(predictors=candidates[:6]).wording.headline)
+    assert app.warning[0].value == DROPPING_FLATTERS
+    assert shows(app, wheat().wording.need)
+    assert app.multiselect(key="predictors").value == candidates
+
+
+def test_a_pilot_without_signal_gets_rows_needed_for_a_typed_r2(app, upload):
+    upload(AWKWARD["pure noise"])
+    app.selectbox(key="response").set_value("y").run()
+    assert len(flags(app)) == 1
+    app.number_input(key="assumed_r2").set_value(0.3).run()
+    assert shows(app, check(AWKWARD["pure noise"], "y", assumed_r2=0.3).wording.need)
+    assert flags(app)[1] == "You are here: 40 rows"
+
+
+def test_one_click_undoes_a_structure_that_was_found(app, upload):
+    copied = pd.concat([simulated(rows=20, candidates=4)] * 5)
+    upload(copied)
+    app.selectbox(key="response").set_value("y").run()
+    found = check(copied, "y").sample.plan.found
+    assert shows(app, found)
+    click(app, "Undo")
+    assert not shows(app, found)
+    assert shows(app, check(copied, "y", independent=True).wording.support)
+    click(app, "Check that for me")
+    assert shows(app, found)
+
+
+@pytest.mark.parametrize("time", ["t", None])
+def test_a_series_can_be_differenced_and_back(app, upload, time):
+    walks = simulated(rows=200, candidates=4, true_terms=0).cumsum()
+    upload(walks.assign(t=np.arange(200)) if time else walks)
+    app.selectbox(key="response").set_value("y").run()
+    app.selectbox(key="time").set_value(time).run()
+    click(app, "Predict changes")
+    assert not app.error
+    assert shows(app, "199 rows")
+    click(app, "Predict the level")
+    assert not shows(app, "199 rows")

@@ -1,0 +1,116 @@
+"""The data and settings hold across pages, sources and errors, and never outlive their table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ui import results
+
+
+@pytest.fixture
+def frame():
+    values = np.random.default_rng(0).normal(size=(40, 4))
+    return pd.DataFrame(values, columns=list("abcd")).assign(y=lambda f: f.a + f.b + f.d / 2)[
+        ["y", "a", "b", "c"]
+    ]
+
+
+def summary(app):
+    return next(text.value for text in app.markdown if "Predicting" in text.value)
+
+
+def choose(app, **settings):
+    for key, value in settings.items():
+        app.get_by_key(key).set_value(value).run()
+        assert not app.exception
+
+
+def test_an_upload_shows_its_size_and_holds_across_pages(app, upload, frame):
+    upload(frame)
+    choose(app, response="y", predictors=["a", "b"], functions=["square"])
+    for page in ("curves", "lab", "paper", "verdict"):
+        app.switch_page(f"pages/{page}.py").run()
+    assert "40 rows, 4 columns" in summary(app)
+    assert app.selectbox(key="response").value == "y"
+    assert app.multiselect(key="predictors").value == ["a", "b"]
+    assert app.get_by_key("functions").value == ["square"]
+
+
+def test_each_source_keeps_its_own_settings(app, upload, frame):
+    upload(frame)
+    choose(app, response="a", seed=7, source="simulation")
+    assert (app.selectbox(key="response").value, app.number_input(key="seed").value) == ("y", 0)
+    choose(app, sim_candidates=3)
+    assert app.multiselect(key="predictors").value == ["x1", "x2", "x3"]
+    choose(app, source="file")
+    assert (app.selectbox(key="response").value, app.number_input(key="seed").value) == ("a", 7)
+
+
+def test_settings_outlast_an_unreadable_file_and_fit_its_corrected_copy(app, upload, frame):
+    upload(frame)
+    choose(app, response="y", predictors=["a", "c"], independent=True)
+    upload(b"")
+    assert len(app.error) == 1
+    upload(frame.drop(columns="c"))
+    assert not app.error
+    assert app.selectbox(key="response").value == "y"
+    assert app.multiselect(key="predictors").value == ["a"]
+    assert not app.checkbox(key="independent").value
+
+
+def test_an_unrelated_file_starts_from_the_defaults(app, upload, frame):
+    upload(frame)
+    choose(app, response="y", functions=["cube"])
+    upload(frame.add_prefix("other "))
+    assert not app.error
+    assert app.get_by_key("functions").value == []
+
+
+def test_a_setting_that_cannot_be_used_is_explained_and_stays(app, upload, frame):
+    upload(frame)
+    choose(app, response="y", seed=3, weights="c")
+    assert '"c"' in app.error[0].value
+    assert (app.selectbox(key="weights").value, app.number_input(key="seed").value) == ("c", 3)
+    choose(app, weights=None)
+    assert not app.error
+
+
+def test_a_new_response_leaves_the_predictors_and_drops_the_old_units(app, upload, frame):
+    upload(frame)
+    choose(app, response="y", predictors=["a", "b"], acceptable_error=0.9)
+    choose(app, response="a", predictors=["y", "b"])
+    assert not app.error
+    assert app.number_input(key="acceptable_error").value is None
+
+
+def test_a_column_given_a_role_stops_being_a_predictor(app, upload, frame):
+    upload(frame.assign(site=np.arange(40) // 4))
+    choose(app, response="y", predictors=["a", "site"], independent=True, group="site")
+    assert not app.error
+    assert app.multiselect(key="predictors").value == ["a"]
+
+
+def test_pasted_cells_are_read(app, frame):
+    app.text_area(key="pasted").set_value(frame.to_csv(sep="\t", index=False))
+    next(button for button in app.button if button.label == "Use these cells").click().run()
+    assert "**Pasted cells**: 40 rows, 4 columns" in summary(app)
+
+
+def test_removing_the_upload_forgets_it(app, upload, frame):
+    upload(frame)
+    app.file_uploader(key="upload").set_value(None).run()
+    assert "Wheat" in summary(app)
+    assert app.session_state["_visit"].file is None
+
+
+def test_the_check_runs_again_only_for_other_data_or_settings(app, upload, frame, monkeypatch):
+    upload(frame)
+    calls, explore = [], results.explore
+    monkeypatch.setattr(results, "explore", lambda *given: calls.append(1) or explore(*given))
+    app.switch_page("pages/curves.py").run()
+    assert len(calls) == 0
+    choose(app, seed=1)
+    assert len(calls) == 1
+    frame.iloc[17, 1] += 1e-6
+    upload(frame)
+    assert len(calls) == 2

@@ -80,7 +80,7 @@ def simulation_controls(prefix: str = "sim_", *, in_url: bool = False) -> Simula
     return Simulation(**{field: st.session_state[prefix + field] for field in asdict(default)})
 
 
-def seed_control(key: str, *, in_url: bool) -> int:
+def seed_control(key: str, first: int = 0, *, in_url: bool) -> int:
     """The sample's number, and a button that moves on to the next."""
 
     def advance() -> None:
@@ -88,7 +88,7 @@ def seed_control(key: str, *, in_url: bool) -> int:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.button("Draw another sample", key=f"{key}_next", on_click=advance)
-        seed: int = st.number_input("Seed", 0, MAX_SEED, 0, key=key, width=90, **kept(in_url))
+        seed: int = st.number_input("Seed", 0, MAX_SEED, first, key=key, width=90, **kept(in_url))
     return seed
 
 

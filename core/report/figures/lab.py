@@ -1,0 +1,122 @@
+"""One simulated sample's results, drawn over the truth."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...studies.marking import Marked
+from ..wording import counted, number
+from . import style
+from .curves import held_out_error
+from .style import IN_SAMPLE, NEUTRAL, TRUTH, Spec
+
+# A simulated response has variance 1, so these ranges suit every recipe and can hold still.
+ERROR_RANGE = [0, 1.5]
+_LOG_ERROR_RANGE = [-2.3, 0.6]
+_COEFFICIENT_RANGE = [-1.1, 1.1]
+
+_REAL = {"color": TRUTH, "size": 11, "symbol": "circle"}
+_GARBAGE = {"color": NEUTRAL, "size": 8, "symbol": "x"}
+
+
+def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figure:
+    """The check's own Figure 5, with the true error and the noise floor added."""
+    chart = held_out_error(marked.sample, marked.curves, zoom=False)
+    error, last = marked.true_error, len(marked.sample.terms)
+    k, real = np.arange(len(error)), marked.models.real[: len(error) - 1]
+    names = np.array([term.name for term in marked.curves.order])
+    hover = "<b>k = %{x}</b>: adds %{text}<br>True error %{y:.3g}"
+    entering = [
+        dots(k[1:][kind], error[1:][kind], name, marker, text=names[kind], hovertemplate=hover)
+        for name, kind, marker in (("Real term", real, _REAL), ("Garbage", ~real, _GARBAGE))
+    ]
+    chart.add_traces(
+        [
+            level(marked.truth.floor, (-last, 2 * last), "Noise floor", NEUTRAL),
+            style.line(k, error, "True error", TRUTH, dash="dot", hoverinfo="skip"),
+            *entering,
+        ]
+    )
+    layout = chart.layout
+    layout.meta = {
+        "title": "Error as terms are added",
+        "look_for": "The solid line is what a researcher sees. The dotted one is the truth: it "
+        "falls with each real term and climbs with each garbage term.",
+    }
+    layout.height = 400
+    layout.xaxis.range = [-0.03 * last, 1.03 * last]
+    layout.yaxis.range = _LOG_ERROR_RANGE if logarithmic else ERROR_RANGE
+    if logarithmic:
+        layout.yaxis.update(type="log", tickvals=[0.01, 0.03, 0.1, 0.3, 1, 3])
+    return chart
+
+
+def coefficients_against_truth(marked: Marked) -> go.Figure:
+    """Every candidate's true coefficient, and those of the model with K1 terms."""
+    truth, k1 = marked.truth, marked.curves.k1
+    true = dict(zip(truth.names, truth.coefficients, strict=True))
+    if truth.square_coefficient:
+        true = {"x1²": truth.square_coefficient} | true
+    chosen = marked.curves.order[:k1]
+    names = np.array([term.name for term in chosen])
+    fitted = np.array(
+        [
+            (marked.models.squares if term.function == "square" else marked.models.linear)[
+                k1, truth.names.index(term.sources[0])
+            ]
+            for term in chosen
+        ]
+    )
+    real = marked.models.real[:k1]
+    hover = "%{x}: %{y:.2f}"
+    outlined = {"color": style.translucent(TRUTH, 0.3), "line": {"color": TRUTH, "width": 1}}
+    bars = {"type": "bar", "x": list(true), "y": list(true.values()), "marker": outlined}
+    fits = (("Fitted", real, _REAL | {"color": IN_SAMPLE}), ("Garbage", ~real, _GARBAGE))
+    return style.figure(
+        [
+            bars | {"name": "True", "hovertemplate": hover},
+            *(
+                dots(names[kind], fitted[kind], name, marker | {"size": 10}, hovertemplate=hover)
+                for name, kind, marker in fits
+            ),
+        ],
+        title="The model at K1",
+        look_for="Bars are the true coefficients, marks the fitted ones. A bar with no mark is a "
+        "real term that was missed.",
+        x_title="Candidate",
+        y_title="Coefficient",
+        height=400,
+        xaxis={"type": "category", "tickangle": 0, "nticks": 6},
+        yaxis={"range": _COEFFICIENT_RANGE, "zeroline": True},
+        **style.ROOM_FOR_FLAG,
+    )
+
+
+def reading(marked: Marked) -> str:
+    """What the two charts show, in a sentence or two."""
+    curves, k1 = marked.curves, marked.curves.k1
+    garbage = marked.models.garbage(k1)
+    if k1 == 0:
+        chosen = "none beats the mean"
+    elif marked.real_terms == 0:
+        chosen = "only garbage, as there is no real term to find"
+    else:
+        chosen = f"{k1 - garbage} real (of {marked.real_terms}) and {garbage or 'no'} garbage"
+    return (
+        f"The held-out error stops falling at K1 = {counted(k1, 'term')}: {chosen}. "
+        f"That model's error looks like {number(curves.in_sample.d[k1])} on the fitted "
+        f"rows and {number(curves.cross_validation.s1)} on held-out rows. It is truly "
+        f"{number(marked.true_error[k1])}, and no model can get under the noise floor of "
+        f"{number(marked.truth.floor)}."
+    )
+
+
+def dots(x: object, y: object, name: str, marker: Spec, **trace: object) -> Spec:
+    """Markers without a line."""
+    drawn = style.line(np.asarray(x), np.asarray(y), name, marker["color"])
+    return drawn | {"mode": "markers", "marker": marker} | trace
+
+
+def level(y: float, span: tuple[float, float], name: str, colour: str, dash: str = "solid") -> Spec:
+    """A thin horizontal line that has its name in the legend."""
+    thin = {"color": colour, "width": 1.5, "dash": dash}
+    return style.line(span, [y, y], name, colour, line=thin, hoverinfo="skip")

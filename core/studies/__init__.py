@@ -1,0 +1,1 @@
+"""Experiments with known truth: what the Lab and the lessons compute."""

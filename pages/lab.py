@@ -1,0 +1,28 @@
+"""A simulated sample whose truth is known, and the same experiment many times over."""
+
+import streamlit as st
+
+from ui import lab_views
+from ui.lab_controls import simulation_controls
+from ui.shell import require_shell
+
+require_shell()
+
+controls, results = st.columns([1, 3.4], gap="medium")
+with controls:
+    st.title("Lab", anchor=False)
+    st.caption("Make up a sample and see what the check makes of it. This page's link reopens it.")
+    simulation = simulation_controls(lab_views.PREFIX, in_url=True)
+
+with results:
+    lab_views.presets(simulation)
+    views = {
+        "One sample": lab_views.one_sample,
+        "Many samples": lab_views.many_samples,
+        "Verdict map": lab_views.verdicts,
+    }
+    tabs = st.tabs(list(views), key="lab_view", on_change="rerun", bind="query-params")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(simulation)

@@ -1,0 +1,145 @@
+"""The Lab's presets and its three views."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.report.figures import lab as charts
+from core.report.figures import lab_studies as study_charts
+from core.sample.simulate import Simulation, simulate
+from core.studies.marking import mark
+from core.studies.methods import compare_methods
+from core.studies.presets import PRESETS
+from core.studies.verdict_map import map_verdicts
+from ui.lab_controls import set_controls
+from ui.lab_turns import show_verdict, study
+from ui.source import use_simulation
+from ui.widgets import say, show_chart, show_charts
+
+PREFIX = "lab_"
+
+_STUDY_VALUES = 10_000_000  # simulated values in one study, at the most
+
+_METHODS_EXPLAINED = """
+Each method picks a number of terms, and the model of that size on all rows is scored against
+the truth.
+
+- **Algorithm 1** tests on a random fifth of the rows. **Algorithm 2** leaves out each row in turn.
+  Both choose the terms afresh without the test rows, and claim S1, the error at K1.
+- **Algorithm 3** adds 8·D2 to the error on the fitted rows. **D2 alone** is the paper's version:
+  the lowest D2 of one sub-sample. Both claim the error on the fitted rows.
+- **Fixed-order PRESS** leaves out each row, but keeps the terms that all the rows chose.
+- The **F test** adds terms while p < 0.05, and claims the residual mean square.
+- **Best in hindsight** knows the truth, so nothing on the same path can beat it.
+
+**Bias** compares the claimed error with the true one. **Excess** compares the true error with the
+best in hindsight.
+"""
+
+
+def presets(current: Simulation) -> None:
+    """They keep the seed, and the one that matches the sliders is lit."""
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, preset in PRESETS.items():
+            simulation = replace(preset.simulation, seed=current.seed)
+            st.button(
+                f"5({preset.shape}) {preset.title}" if preset.shape else preset.title,
+                key=f"preset_{name}",
+                help=preset.description,
+                type="primary" if simulation == current else "secondary",
+                on_click=set_controls,
+                args=(simulation, PREFIX),
+            )
+
+
+def one_sample(simulation: Simulation) -> None:
+    marked = mark(simulation)
+    pictures, words = st.container(), st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        logarithmic = st.toggle("Log scale", key="lab_log", bind="query-params")
+        _take_away(simulation)
+    wide, narrow = pictures.columns([3, 2])
+    with wide:
+        show_chart(charts.error_against_truth(marked, logarithmic=logarithmic), "lab_error")
+    with narrow:
+        show_chart(charts.coefficients_against_truth(marked), "lab_coefficients")
+    with words:
+        say(charts.reading(marked))
+        show_verdict(simulation, lambda: marked)
+
+
+def many_samples(simulation: Simulation) -> None:
+    asked = _how_many("Samples to draw", (100, 200, 500, 1000), 200, "lab_repeats")
+    repeats = _within_budget(asked, simulation.rows * _terms(simulation))
+    with st.container():
+        found = study(
+            "lab_methods",
+            (simulation, repeats),
+            lambda progress: compare_methods(simulation, repeats, progress=progress),
+        )
+    show_charts(
+        spread_of_k1=study_charts.spread_of_k1(found),
+        claimed_and_true=study_charts.claimed_against_true(found),
+    )
+    say(study_charts.comparison_reading(found))
+    column = st.column_config.NumberColumn
+    table = found.table()
+    table[["bias", "regret"]] *= 100
+    st.dataframe(
+        table,
+        column_config={
+            "k1_mean": column("Mean K1", format="%.1f"),
+            "k1_low": column("K1 from", help="The 10th percentile."),
+            "k1_high": column("to", help="The 90th percentile."),
+            "garbage": column("Garbage terms", format="%.1f"),
+            "claimed": column("Claimed error", format="%.3f"),
+            "true": column("True error", format="%.3f"),
+            "bias": column("Bias", format="%+.0f%%"),
+            "regret": column("Excess", format="%.0f%%"),
+        },
+    )
+    st.expander("What the methods are").markdown(_METHODS_EXPLAINED)
+
+
+def verdicts(simulation: Simulation) -> None:
+    repeats = _how_many("Samples in each cell", (1, 3, 5, 9), 3, "lab_cell")
+    # The map sets these two itself, so moving them only moves the outline.
+    recipe = replace(simulation, rows=Simulation.rows, noise=Simulation.noise)
+    with st.container():
+        found = study(
+            "lab_map",
+            (recipe, repeats),
+            lambda progress: map_verdicts(recipe, repeats, progress=progress),
+        )
+    show_chart(
+        study_charts.verdict_map(found, (simulation.rows, simulation.noise)), "rows_and_noise"
+    )
+
+
+def _take_away(simulation: Simulation) -> None:
+    st.download_button(
+        "Download this sample",
+        lambda: simulate(simulation).frame.to_csv(index=False),
+        f"simulated-{simulation.seed}.csv",
+        "text/csv",
+        on_click="ignore",
+    )
+    if st.button("Send it to the check", on_click=use_simulation, args=(simulation,)):
+        st.switch_page("pages/verdict.py")
+
+
+def _how_many(label: str, options: tuple[int, ...], default: int, key: str) -> int:
+    return st.segmented_control(
+        label, options, default=default, required=True, key=key, bind="query-params"
+    )
+
+
+def _terms(simulation: Simulation) -> int:
+    return simulation.candidates * (1 + len(simulation.settings.functions))
+
+
+def _within_budget(repeats: int, values_each: int) -> int:
+    most = _STUDY_VALUES // values_each
+    if repeats > most:
+        st.caption(f"Samples this large are drawn {most} times at the most.")
+    return min(repeats, most)

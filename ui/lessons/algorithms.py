@@ -1,0 +1,68 @@
+"""Lesson 3."""
+
+import streamlit as st
+
+from core.report.figures.lessons_fitting import one_step, scores_so_far
+from core.report.wording import counted
+from core.studies.dozen_points import STEPS, Algorithm, DozenPoints, dozen_points
+from ui.cache import remember
+from ui.lab_controls import seed_control
+from ui.lessons.screen import IN_URL, lesson
+from ui.widgets import show_charts
+
+_ALGORITHMS: dict[str, Algorithm] = {
+    "Split": "split",
+    "Leave one out": "leave_one_out",
+    "Sub-sample": "subsample",
+}
+
+
+def show() -> None:
+    screen = lesson(
+        "How can you test a model without new data?",
+        "Hide some of the rows that you have. The paper gives three ways to do it; step through "
+        "each on a straight line through twelve points.",
+        r"""
+        \text{split: } D = \frac{1}{M} \sum_{m} (y_m - \hat y_m)^2
+        \text{leave one out: } \bar D = \frac{1}{N} \sum_i (y_i - \hat y_{-i})^2
+        \text{sub-sample: } D2 = \frac{1}{N} \sum_i (\hat y_i - \hat y_i^{\,80\%})^2
+        """,
+        "These are the paper's Algorithms 1 to 3 (equations 5 to 7). M rows are held out of the "
+        "N; ŷ₋ᵢ predicts row i from a fit without it. The real check does this for every number "
+        "of terms, and chooses the terms again at every step.",
+    )
+    with screen.controls:
+        algorithm = _ALGORITHMS[st.radio("Algorithm", list(_ALGORITHMS), key="dozen_way", **IN_URL)]
+        step = st.slider("Step", 1, STEPS, key="dozen_step", **IN_URL)
+        seed = seed_control("dozen_seed", 10, in_url=True)
+    points = remember("dozen", seed, lambda: dozen_points(seed))
+    with screen.picture:
+        show_charts(
+            step=one_step(points, algorithm, step), scores=scores_so_far(points, algorithm, step)
+        )
+    screen.conclude(*_conclusion(points, algorithm, step))
+
+
+def _conclusion(points: DozenPoints, algorithm: Algorithm, step: int) -> tuple[str, str]:
+    scores = points.scores(algorithm)[:step]
+    truth = f"The line's true error on new points is {points.true_error:.2f}."
+    if algorithm == "split":
+        held = int(points.steps[algorithm][step - 1].left_out.sum())
+        others = (
+            f"The {step} splits so far gave anything from {scores.min():.2f} to {scores.max():.2f}."
+            if step > 1
+            else "Step on to see what another split would have said."
+        )
+        return "One split is simple, but its answer is down to luck.", (
+            f"This one tests on {held} points and says the error is {scores[-1]:.2f}. {others} "
+            f"{truth}"
+        )
+    if algorithm == "leave_one_out":
+        answer = "That is the answer, with no lucky split in it." if step == STEPS else "Step on."
+        return "Leaving one out tests on every point once.", (
+            f"After {step} of the {STEPS} the average is {scores.mean():.2f}. {answer} {truth}"
+        )
+    return "Sub-sampling measures wobble, not error.", (
+        f"Over {counted(step, 'sub-sample')} the line moves by D2 = {scores.mean():.2g}. {truth} "
+        "D2 can warn that a model is unstable, but cannot say how well it predicts."
+    )

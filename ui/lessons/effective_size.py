@@ -1,0 +1,105 @@
+"""Lesson 6."""
+
+import streamlit as st
+
+from core.ess.result import size_text
+from core.report.figures.lessons_size import mean_against_median, one_sample, spread_of_means
+from core.studies.repeated_means import (
+    CORRELATIONS,
+    ROWS,
+    WEIGHT_FALLS,
+    MeanAndMedian,
+    RepeatedMeans,
+    correlated_means,
+    mean_and_median,
+    weighted_means,
+)
+from ui.lab_controls import seed_control
+from ui.lessons.screen import IN_URL, lesson
+from ui.widgets import show_charts
+
+_WEIGHTS, _SERIES, _MEDIAN = "Unequal weights", "Correlated rows", "Mean or median"
+
+
+def show() -> None:
+    screen = lesson(
+        f"When are {ROWS} rows not worth {ROWS}?",
+        "Repeat a study thousands of times and see how much its average jumps about. The number "
+        "of independent, equal rows that would jump as much is its effective sample size.",
+        r"""
+        n_\text{eff} = \frac{\sigma^2}{\operatorname{Var}(\text{mean})}
+        \text{weights: } n_\text{eff} = \frac{(\sum w)^2}{\sum w^2}
+        \text{series: } n_\text{eff} \approx n \, \frac{1 - \rho}{1 + \rho}
+        """,
+        "σ² is the variance of one row, w a row's weight and ρ the correlation between "
+        "neighbouring rows. The lesson uses the series formula's exact form, which gives 1 at "
+        "ρ = 1. For the median, the effective size is the number of independent rows whose "
+        "median would vary as much.",
+    )
+    with screen.controls:
+        design = st.radio("Design", (_WEIGHTS, _SERIES, _MEDIAN), key="worth_design", **IN_URL)
+        strength = _strength(design)
+        seed = seed_control("worth_seed", in_url=True)
+    weighted = design == _WEIGHTS
+    found = (weighted_means if weighted else correlated_means)(strength, seed)
+    if design == _MEDIAN:
+        here = mean_and_median(strength, seed)
+        worth = mean_against_median([mean_and_median(each, seed) for each in CORRELATIONS], here)
+        screen.conclude(*_about_the_median(here))
+    else:
+        worth = spread_of_means(found)
+        screen.conclude(*_about_the_mean(found, strength, weighted))
+    with screen.picture:
+        show_charts(one_sample=one_sample(found, weighted=weighted), worth=worth)
+
+
+def _strength(design: str) -> float:
+    if design == _WEIGHTS:
+        return st.select_slider(
+            "Drop in weight from row to row",
+            WEIGHT_FALLS,
+            0.1,
+            format_func="{:.0%}".format,
+            key="worth_drop",
+            **IN_URL,
+        )
+    return st.select_slider(
+        "Correlation with the previous row", CORRELATIONS, 0.6, key="worth_correlation", **IN_URL
+    )
+
+
+def _about_the_mean(found: RepeatedMeans, strength: float, weighted: bool) -> tuple[str, str]:
+    measured = (
+        f"The formula gives {found.formula:.1f}, and the spread of the {len(found.means):,} means "
+        f"gives {found.measured:.1f}."
+    )
+    if strength == 1:
+        why = "One row has all the weight" if weighted else "Every row is a copy of the first"
+        return (
+            f"These {ROWS} rows are worth just one.",
+            f"{why}, so the rest add nothing. {measured}",
+        )
+    finding = (
+        f"For estimating the mean, these {ROWS} rows are worth about {size_text(found.formula)} "
+        "independent ones."
+    )
+    if strength == 0:
+        return finding, f"Nothing is lost when rows are equal and independent. {measured}"
+    return finding, (
+        f"{measured} The true margin of error is {(ROWS / found.formula) ** 0.5:.1f} times that "
+        f"of {ROWS} independent rows. Try the far end of the slider."
+    )
+
+
+def _about_the_median(sizes: MeanAndMedian) -> tuple[str, str]:
+    if sizes.correlation in (0, 1):
+        worth = "one row" if sizes.correlation else f"all {ROWS} rows"
+        return "At the two ends, the mean and the median agree.", (
+            f"For both, the sample is worth {worth}, give or take the luck of the repeats. Move "
+            "the slider in between."
+        )
+    return "An effective size belongs to an estimate, not to the data alone.", (
+        f"The same {ROWS} rows are worth about {size_text(sizes.mean)} for the mean and "
+        f"{size_text(sizes.median)} for the median. That does not make the median more precise: "
+        "it starts out less so, and loses less to the correlation."
+    )

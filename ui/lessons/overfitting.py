@@ -1,0 +1,62 @@
+"""Lesson 2."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.report.figures.lessons_fitting import growing_curves
+from core.report.wording import counted
+from core.selection.curves import Curves
+from core.studies.marking import mark
+from core.studies.presets import OVERFITTING
+from ui.cache import remember
+from ui.lab_controls import seed_control
+from ui.lessons.screen import IN_URL, lesson
+from ui.widgets import show_charts
+
+
+def show() -> None:
+    rows, candidates = OVERFITTING.rows, OVERFITTING.candidates
+    screen = lesson(
+        "Does another term always help?",
+        f"Here are {rows} rows and {candidates} possible predictors, of which "
+        f"{OVERFITTING.true_terms} are real. Add them to the model one at a time, the most "
+        "helpful first. Then test each model on rows that it has not seen.",
+        r"""
+        D(k) = \frac{1}{N} \sum_i \bigl(y_i - \hat y_i(k)\bigr)^2
+        R(k) = \sqrt{\max\bigl(0,\ 1 - D(k)/D(0)\bigr)}
+        """,
+        "ŷᵢ(k) is the prediction for row i from k terms. On the fitted rows, a new term's "
+        "coefficient could always be 0, so D cannot rise. For the held-out curve, the terms are "
+        "chosen and fitted without row i. K1 is where that curve stops falling.",
+    )
+    with screen.controls:
+        k = st.slider("Terms in the model", 0, candidates, 6, key="overfit_terms", **IN_URL)
+        held_out = st.toggle("Test on held-out rows", key="overfit_test", **IN_URL)
+        seed = seed_control("overfit_seed", OVERFITTING.seed, in_url=True)
+    marked = remember("overfitting", seed, lambda: mark(replace(OVERFITTING, seed=seed)))
+    with screen.picture:
+        show_charts(
+            error=growing_curves(marked, k, held_out=held_out, measure="d"),
+            correlation=growing_curves(marked, k, held_out=held_out, measure="r"),
+        )
+    screen.conclude(*_conclusion(marked.curves, k, held_out))
+
+
+def _conclusion(curves: Curves, k: int, held_out: bool) -> tuple[str, str]:
+    fitted, tested, terms = curves.in_sample, curves.cross_validation, counted(k, "term")
+    if not held_out:
+        return "On the fitted rows, every term helps.", (
+            f"The error starts at {fitted.d[0]:.2f}. With {terms} it is {fitted.d[k]:.2f}, and R "
+            f"is {fitted.r[k]:.2f}. Add them all, then switch on the test."
+        )
+    both = (
+        f"With {terms} the error is {fitted.d[k]:.2f} on the fitted rows and {tested.d[k]:.2f} on "
+        "held-out rows."
+    )
+    if k <= curves.k1:
+        return "The held-out error has not turned yet.", f"{both} Keep adding terms."
+    return f"On held-out rows, the gains stop at {counted(curves.k1, 'term')}.", (
+        f"{both} At K1 = {curves.k1} the held-out error was {tested.s1:.2f}. The terms after that "
+        "learn this sample's noise, which new rows do not share."
+    )

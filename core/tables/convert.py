@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .dates import read_dates
-from .numbers import Convention, Numbers, read_numbers
+from .numbers import Numbers
 from .origin import Problem
 from .phrases import listed, quoted
 from .spellings import MISSING_TEXT, as_mask, matches, means_missing, without
-from .table import Contents, Floats, Mask, Options
+from .table import Contents, Mask, Options
 from .words import merge_levels
 
 _TRUE = pa.array(["true", "wahr", "vrai", "verdadero"])
@@ -23,14 +23,15 @@ _FALSE = pa.array(["false", "falsch", "faux", "falso"])
 class Converter:
     """Adds columns to the contents, and says in a few notes what it did to all of them."""
 
-    def __init__(self, contents: Contents, convention: Convention, options: Options) -> None:
-        self._contents, self._convention, self._options = contents, convention, options
+    def __init__(self, contents: Contents, options: Options) -> None:
+        self._contents, self._options = contents, options
         self._changed: dict[str, list[str]] = defaultdict(list)  # what was done, to which columns
         self._missing: Counter[str] = Counter()
         self._with_missing: list[str] = []
 
-    def add(self, name: str, cells: pa.Array, stored: Floats | None = None) -> None:
-        self._contents.columns[name] = self._convert(name, cells, stored)
+    def add(self, name: str, cells: pa.Array, numbers: Numbers) -> None:
+        """Add a column, given how its cells read as numbers."""
+        self._contents.columns[name] = self._convert(name, cells, numbers)
 
     def notes(self) -> list[str]:
         notes = [
@@ -46,10 +47,9 @@ class Converter:
             notes.append(f"Taken as missing: {listed(spellings, 12)}, in {names}.")
         return notes
 
-    def _convert(self, name: str, cells: pa.Array, stored: Floats | None) -> Any:
+    def _convert(self, name: str, cells: pa.Array, numbers: Numbers) -> Any:
         if name in self._options.as_text:
             return _as_text(cells)
-        numbers = read_numbers(cells, self._convention, stored)
         if numbers.is_numeric:
             return self._numbers(name, cells, numbers)
         dates = read_dates(cells, self._options.day_first)

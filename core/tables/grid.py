@@ -34,10 +34,13 @@ class Grid:
         padded: bool = True,
     ) -> "Grid":
         """From cells numbered from 1 through the chunks, trimming them if they may be padded."""
-        pool = pa.concat_arrays([pa.nulls(1, pa.string()), *chunks])
-        if padded:
-            pool = pc.utf8_trim(pool, " \t\n\r\xa0\u2009\u200b\u202f\u3000\ufeff")
-        index *= as_mask(pc.not_equal(pc.binary_length(pool), 0))[index]
+        pool = pa.concat_arrays(
+            [pa.nulls(1, pa.string()), *(map(_trimmed, chunks) if padded else chunks)]
+        )
+        offsets = np.frombuffer(pool.buffers()[1], np.int32, len(pool) + 1)
+        has_text = offsets[1:] > offsets[:-1]
+        if not has_text[1:].all():
+            index *= has_text[index]
         return cls(pool, index, lengths, None if stored is None else np.r_[np.nan, stored])
 
     @cached_property
@@ -50,7 +53,14 @@ class Grid:
         return np.asarray(self.filled.sum(axis=1))
 
     def column(self, rows: Rows, column: int) -> pa.Array:
-        return self.pool.take(self.index[:, column][rows])
+        """The column's cells in these rows, which are in rising order."""
+        unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+        places = (
+            self.index[rows[0] : rows[-1] + 1, column] if unbroken else self.index[rows, column]
+        )
+        if len(places) and (places[1:] - places[:-1] == 1).all():  # side by side: spare the copy
+            return self.pool.slice(places[0], len(places))
+        return self.pool.take(places)
 
     def stored_numbers(self, rows: Rows, column: int) -> Floats | None:
         return None if self.stored is None else self.stored[self.index[:, column][rows]]
@@ -75,14 +85,24 @@ class Grid:
 
     def kinds(self, rows: Rows, columns: Rows) -> Rows:
         cells = self.block(rows, columns)
-        tests = [as_mask(cells.is_null()), means_missing(cells), matches(cells, VALUE)]
-        return np.select(tests, [EMPTY, MISSING, NUMBER], WORDS).reshape(len(rows), len(columns))
+        tests = [as_mask(cells.is_null()), matches(cells, r"^-?[0-9]+(?:\.[0-9]+)?$")]
+        if not (tests[0] | tests[1]).all():  # the full pattern takes a millisecond to compile
+            tests += [means_missing(cells), matches(cells, VALUE)]
+        kinds = np.select(tests, [EMPTY, NUMBER, MISSING, NUMBER][: len(tests)], WORDS)
+        return kinds.reshape(len(rows), len(columns))
 
     def top(self, rows: int = 30, columns: int = 12) -> RawRows:
         corner = self.index[:rows, :columns]
-        return tuple(
-            tuple((cell or "")[:80] for cell in self.pool.take(row).to_pylist()) for row in corner
-        )
+        cells = [(cell or "")[:80] for cell in self.pool.take(corner.ravel()).to_pylist()]
+        width = corner.shape[1]
+        return tuple(tuple(cells[at : at + width]) for at in range(0, len(cells), width))
+
+
+def _trimmed(cells: pa.Array) -> pa.Array:
+    # As signed bytes, both white space and everything outside ASCII lie at or under 32.
+    if not len(cells) or np.frombuffer(cells.buffers()[2], np.int8).min(initial=127) > 32:
+        return cells
+    return pc.utf8_trim(cells, " \t\n\r\xa0\u2009\u200b\u202f\u3000\ufeff")
 
 
 def spread(items: Rows, most: int) -> Rows:

@@ -74,16 +74,14 @@ def _count_points(cells: pa.Array) -> int:
 
 def read_numbers(cells: pa.Array, convention: Convention, stored: Floats | None = None) -> Numbers:
     """A column's cells as numbers. A workbook's `stored` numbers are never reinterpreted."""
-    if stored is None:
-        stored = np.broadcast_to(np.nan, len(cells))
-    elif np.isnan(stored).sum() == cells.null_count:
-        return Numbers(stored, np.zeros(len(cells), bool))
-    else:
+    if stored is not None:
+        if np.isnan(stored).sum() == cells.null_count:
+            return Numbers(stored, np.zeros(len(cells), bool))
         cells = without(cells, ~np.isnan(stored))
-        return _read_spelled(cells, convention, stored)
+        return _read_spelled(cells, means_missing(cells), convention, stored)
     values = _read_plain(cells, convention)
     if values is not None:
-        spelled = np.isnan(values).sum() > cells.null_count  # Arrow reads "NaN" itself
+        spelled = np.count_nonzero(np.isnan(values)) > cells.null_count  # Arrow reads "NaN" itself
         missing = cells.filter(np.isnan(values)).drop_null() if spelled else None
         return Numbers(values, np.zeros(len(cells), bool), missing=missing)
     blank = means_missing(cells)
@@ -91,16 +89,20 @@ def read_numbers(cells: pa.Array, convention: Convention, stored: Floats | None 
     if values is not None:
         any_number = not np.isnan(values).all()
         return Numbers(values, np.zeros(len(cells), bool), any_number, missing=cells.filter(blank))
-    return _read_spelled(cells, convention, stored)
+    return _read_spelled(cells, blank, convention, np.full(len(cells), np.nan))
 
 
 def _read_plain(cells: pa.Array, convention: Convention) -> Floats | None:
     """A short cut for columns of bare numbers, which `_read_spelled` would read alike."""
     if convention.mark == "," or convention.doubt_points:
-        if as_mask(pc.match_substring(cells, ".")).any():
+        cells = pa.concat_arrays([cells])  # a copy, whose buffer holds these cells alone
+        nulls, offsets, characters = cells.buffers()
+        text = characters.to_pybytes()
+        if b"." in text:
             return None
-        if convention.mark == ",":
-            cells = pc.replace_substring(cells, ",", ".")
+        if convention.mark == ",":  # on the bytes, ten times faster than cell by cell
+            characters = pa.py_buffer(text.replace(b",", b"."))
+            cells = pa.Array.from_buffers(pa.string(), len(cells), [nulls, offsets, characters])
     try:
         if len(cells) > 1000:  # a failing cast is slow, and text mostly fails at once
             cells[:100].cast(pa.float64())
@@ -109,8 +111,7 @@ def _read_plain(cells: pa.Array, convention: Convention) -> Floats | None:
         return None
 
 
-def _read_spelled(cells: pa.Array, convention: Convention, stored: Floats) -> Numbers:
-    blank = means_missing(cells)
+def _read_spelled(cells: pa.Array, blank: Mask, convention: Convention, stored: Floats) -> Numbers:
     encoded = without(cells, blank).dictionary_encode()
     words = encoded.dictionary
     codes = encoded.indices.fill_null(len(words)).to_numpy()  # the last code: nothing to read

@@ -3,12 +3,14 @@
 import hashlib
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..limits import MAX_BYTES
 from .convert import Converter
@@ -16,7 +18,7 @@ from .formats import find_format
 from .grid import Grid, spread
 from .layout import Layout, find_layout
 from .native import read_sheet, read_typed
-from .numbers import Convention, find_convention
+from .numbers import Convention, Numbers, find_convention, read_numbers
 from .origin import Origin, remember
 from .phrases import listed, quoted, row_numbers
 from .table import Contents, Options, ReadError, Table, check_size
@@ -26,6 +28,9 @@ from .typed import typed_contents
 from .words import unique_names
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
+
+_THREADS = min(4, os.cpu_count() or 1)
+_WORTH_THREADS = 20_000  # rows
 
 
 def read_table(
@@ -69,7 +74,9 @@ def read_table(
     try:
         data, own_name = _load(source)
         file_format = find_format(data)
-        contents, facts = _read(data, file_format, options)
+        with ThreadPoolExecutor(1) as thread:
+            digest = thread.submit(hashlib.sha256, data)
+            contents, facts = _read(data, file_format, options)
         frame = pd.DataFrame(contents.columns)
     except MemoryError as error:
         raise ReadError("There is not enough memory to read this file.") from error
@@ -77,7 +84,7 @@ def read_table(
     if len(problems) > 5:
         problems[4:] = [f"{len(problems) - 4:,} more columns could not be read for sure."]
     source_file = Origin(
-        name or own_name, hashlib.sha256(data).hexdigest(), options.given(), tuple(contents.notes)
+        name or own_name, digest.result().hexdigest(), options.given(), tuple(contents.notes)
     )
     remember(frame, source_file, contents.file_rows, contents.problems, contents.labels)
     notes = (*contents.notes, *problems)
@@ -145,7 +152,7 @@ def _read(data: bytes, file_format: str, options: Options) -> tuple[Contents, di
 def _convention(grid: Grid, layout: Layout, options: Options) -> Convention:
     """The decimal mark, from a sample of the cells that are written as text."""
     columns = spread(layout.columns, 200)
-    sample = grid.index[np.ix_(spread(layout.rows, 10_000 // len(columns)), columns)].ravel()
+    sample = grid.index[np.ix_(spread(layout.rows, 4000 // len(columns)), columns)].ravel()
     if grid.stored is not None:
         sample = sample[np.isnan(grid.stored[sample])]
     return find_convention(grid.pool.take(sample), options.decimal, options.separator)
@@ -165,8 +172,15 @@ def _grid_contents(
     if convention.mark == "," and not convention.chosen:
         notes.append("Numbers were read with a decimal comma.")
     contents = Contents(rows + 1, notes)
-    converter = Converter(contents, convention, options)
-    for name, column in zip(unique_names(layout.names, notes), layout.columns, strict=True):
-        converter.add(name, grid.column(rows, column), grid.stored_numbers(rows, column))
+    converter = Converter(contents, options)
+
+    def read(column: int) -> tuple[pa.Array, Numbers]:
+        cells = grid.column(rows, column)
+        return cells, read_numbers(cells, convention, grid.stored_numbers(rows, column))
+
+    with ThreadPoolExecutor(_THREADS) as threads:  # Arrow works outside the interpreter's lock
+        columns = (threads.map if len(rows) > _WORTH_THREADS else map)(read, layout.columns)
+        for name, column in zip(unique_names(layout.names, notes), columns, strict=True):
+            converter.add(name, *column)
     notes += converter.notes()
     return contents

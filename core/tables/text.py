@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,7 @@ from .table import Options, ReadError, Rows, check_size
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 _LONGEST_LINE = 4_000_000
+_WORTH_THREADS = 4_000_000  # bytes
 _NO_SEPARATOR = "\x1f"  # for a single column
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table)|[\[{]\s*[\[{]|\{\s*\"|\{\\rtf)", re.I)
@@ -76,8 +78,13 @@ def _as_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
         raise ReadError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
     if not encoding and not str(used).startswith("utf"):
         notes.append(f"The text was read as {used}. If letters look wrong, choose the encoding.")
-    data = text.encode(errors="replace").replace(b"\0", b"").removesuffix(b"\x1a")
-    return re.sub(rb"\r\r?\n?" if b"\r\r\n" in data else rb"\r\n?", b"\n", data)
+    data = decoded.markup if used == "utf-8" else text.encode(errors="replace")
+    if b"\0" in data:  # the padding of fixed-width exports
+        data = data.replace(b"\0", b"")
+    if b"\r" in data:
+        doubled = b"\r\r\n" in data[:100_000]  # as Python's csv module leaves it on Windows
+        data = data.replace(b"\r\r\n" if doubled else b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.removesuffix(b"\x1a")
 
 
 def _lines(data: bytes) -> Iterator[str]:
@@ -150,11 +157,46 @@ def _split_lines(data: bytes, separator: str, width: int, n_lines: int) -> Grid 
         other_widths[row.number - 1] = row.text
         return "skip" if len(other_widths) <= 1000 and len(row.text) < 100_000 else "error"
 
+    # Threads cannot tell which row is irregular, so they get only a first try.
+    table = _arrow_table(data, separator, width, None) if len(data) > _WORTH_THREADS else None
+    if table is None:
+        table = _arrow_table(data, separator, width, set_aside)
+    if table is None:
+        return None
+    n_regular = table.num_rows
+    if n_regular + len(other_widths) != n_lines:
+        return None
+    others = [_fields(line, separator) for line in other_widths.values()]
+    other_rows = np.fromiter(other_widths, np.intp)
+    lengths = np.full(n_lines, width)
+    lengths[other_rows] = [len(fields) for fields in others]
+    index = _empty_index(lengths, width)
+    regular = np.delete(np.arange(n_lines), other_rows)
+    numbers = np.arange(1, 1 + width * n_regular, dtype=np.int32).reshape(width, n_regular).T
+    if others or not n_regular:
+        index[regular, :width] = numbers
+    else:
+        index = numbers
+    _number_cells(index, other_rows, lengths[other_rows], 1 + width * n_regular)
+    chunks = [chunk for column in table.columns for chunk in column.chunks]
+    chunks.append(pa.array(chain.from_iterable(others), pa.string()))
+    padded = not data.isascii() or any(
+        mark.encode() in data for mark in ' \t"' if mark != separator
+    )
+    return Grid.of(chunks, index, lengths, padded=padded)
+
+
+def _arrow_table(
+    data: bytes, separator: str, width: int, set_aside: Callable[[Any], str] | None
+) -> pa.Table | None:
     names = [str(column) for column in range(width)]
+    block_size = 2**20 * (1 + width // 200)
     try:
-        table = pyarrow.csv.read_csv(
+        return pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=set_aside is None, block_size=block_size
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=b'"' in data,
@@ -167,22 +209,6 @@ def _split_lines(data: bytes, separator: str, width: int, n_lines: int) -> Grid 
         )
     except pa.ArrowInvalid:
         return None
-    n_regular = table.num_rows
-    if n_regular + len(other_widths) != n_lines:
-        return None
-    others = [_fields(line, separator) for line in other_widths.values()]
-    other_rows = np.fromiter(other_widths, np.intp)
-    lengths = np.full(n_lines, width)
-    lengths[other_rows] = [len(fields) for fields in others]
-    index = _empty_index(lengths, width)
-    regular = np.delete(np.arange(n_lines), other_rows)
-    for column in range(width):
-        index[:, column][regular] = np.arange(n_regular) + (1 + column * n_regular)
-    _number_cells(index, other_rows, lengths[other_rows], 1 + width * n_regular)
-    chunks = [chunk for column in table.columns for chunk in column.chunks]
-    chunks.append(pa.array(chain.from_iterable(others), pa.string()))
-    padded = not data.isascii() or any(mark.encode() in data for mark in ' \t"' if mark != separator)
-    return Grid.of(chunks, index, lengths, padded=padded)
 
 
 def _split_records(data: bytes, separator: str) -> Grid:

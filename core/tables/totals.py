@@ -42,13 +42,18 @@ def find_totals(grid: Grid, layout: Layout, convention: Convention) -> Mask:
         return totals
     starts = grid.first_cells(rows)
     labelled = matches(starts, _ANY_LABEL)
-    values = np.column_stack(
-        [
-            read_numbers(grid.column(rows, c), convention, grid.stored_numbers(rows, c)).values
-            for c in layout.numeric[:6]
-        ]
-    )
-    values[~np.isfinite(values) | (np.abs(values) > 1e100)] = np.nan
+
+    def numbers(column: int) -> Floats:
+        cells, stored = grid.column(rows, column), grid.stored_numbers(rows, column)
+        values = read_numbers(cells, convention, stored).values
+        return np.where(np.abs(values) < 1e100, values, np.nan)
+
+    columns = layout.numeric[np.argsort(~grid.filled[rows[-1], layout.numeric], kind="stable")][:6]
+    if not labelled.any():  # one column is enough to clear most tables
+        first = numbers(columns[0])
+        if abs(first[-1] - np.nansum(first[:-1])) > 1e-9 * abs(first[-1]):
+            return totals
+    values = np.column_stack([numbers(column) for column in columns])
     data = values[~labelled]
     end = len(rows) - int(np.argmin(np.r_[labelled[::-1], False]))  # where the last labels start
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .convert import Converter
-from .numbers import Convention
+from .numbers import Convention, read_numbers
 from .phrases import listed, quoted
 from .spellings import as_mask, without
 from .table import Contents, Options, ReadError
@@ -21,7 +21,8 @@ def typed_contents(
     if not table.num_rows:
         raise ReadError("The file has no rows of data.")
     contents = Contents(np.arange(1, table.num_rows + 1))
-    converter = Converter(contents, Convention(options.decimal, bool(options.decimal)), options)
+    converter = Converter(contents, options)
+    convention = Convention(options.decimal, chosen=bool(options.decimal))
     names = unique_names(table.column_names, contents.notes)
     skipped = []
     for name, own_name, column in zip(names, table.column_names, table.columns, strict=True):
@@ -36,7 +37,8 @@ def typed_contents(
             elif (values := _values(cells)) is not None:
                 contents.columns[name] = values
             else:
-                converter.add(name, _trimmed(cells))
+                cells = _trimmed(cells)
+                converter.add(name, cells, read_numbers(cells, convention))
         except pa.ArrowException:
             skipped.append(quoted(name))
         if labels.get(own_name):

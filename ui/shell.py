@@ -68,7 +68,7 @@ def require_shell() -> None:
 
 
 def _data_controls() -> None:
-    with st.sidebar:
+    with st.sidebar.container():  # one element for any source, so the expanders below stay open
         source_picker()
     upload_bar()
     with st.sidebar, suppress(InputError):  # the page says why the file could not be read

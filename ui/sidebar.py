@@ -22,7 +22,7 @@ def settings_controls() -> None:
     others = [name for name in names if name != settings.response]
     st.selectbox("Response: what to predict", names, **setting("response"))
     _predictors(settings, others)
-    with st.expander("Curves and forced terms"):
+    with st.expander("Bends and forced terms"):
         _terms(settings, others)
     with st.expander("Weights, groups and time"):
         _rows(settings, others)

@@ -11,6 +11,7 @@ from ui import state
 from ui.lab_controls import set_controls, simulation_controls
 from ui.widgets import escape
 
+_PASTED = "Pasted cells"
 _SOURCES = {"example": "Example", "simulation": "Simulation", "file": "My data"}
 
 
@@ -24,6 +25,7 @@ def use_simulation(simulation: Simulation) -> None:
 
 def source_picker() -> None:
     current = state.visit()
+    file = current.file.sha256 if current.file else "no file"
     st.segmented_control(
         "Data",
         [source for source in _SOURCES if source != "file" or current.file],
@@ -32,7 +34,7 @@ def source_picker() -> None:
         width="stretch",
         size="small",
         wrap=False,
-        **state.control("source", current.source, partial(setattr, current, "source")),
+        **state.control("source", current.source, partial(setattr, current, "source"), file),
     )
     if current.source == "example":
         st.selectbox(
@@ -40,7 +42,7 @@ def source_picker() -> None:
             list(EXAMPLES),
             format_func=lambda name: EXAMPLES[name].title,
             label_visibility="collapsed",
-            **state.control("example", current.example, partial(setattr, current, "example")),
+            **state.control("example", current.example, partial(setattr, current, "example"), file),
         )
         example = EXAMPLES[current.example]
         st.caption(escape(f"{example.description} {example.credit}"))
@@ -51,7 +53,7 @@ def source_picker() -> None:
 
 def upload_bar() -> None:
     """In the page rather than the sidebar, which a phone folds away."""
-    summary, box = st.columns([2, 3], vertical_alignment="center")
+    summary, box = st.columns(2, vertical_alignment="center")
     with box.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.file_uploader(
             "Upload your own table",
@@ -74,17 +76,17 @@ def _summary() -> str:
     rows, columns = table.frame.shape
     return (
         f"**{escape(table.name)}**: {rows:,} rows, {columns:,} columns  \n"
-        f":gray[Predicting] {escape(response)}"
+        f":gray[Predicting] {escape(response)} :gray[(change it in the sidebar)]"
     )
 
 
 def _take_upload() -> None:
     if upload := st.session_state["upload"]:
         state.use_file(upload.name, upload.getvalue())
-    else:
+    elif (file := state.visit().file) and file.name != _PASTED:
         state.forget_file()
 
 
 def _take_paste() -> None:
     if (cells := st.session_state["pasted"]).strip():
-        state.use_file("Pasted cells", cells.encode())
+        state.use_file(_PASTED, cells.encode())

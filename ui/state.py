@@ -6,6 +6,7 @@ The functions that change something are meant as widget callbacks; elsewhere, fo
 """
 
 import hashlib
+import zlib
 from collections.abc import Callable, Hashable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, TypeVar
@@ -127,11 +128,16 @@ def reset_settings() -> None:
     visit().changes[_slot()] = {"response": settings().response}
 
 
-def control(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
+def control(
+    key: str, value: Any, on_change: Callable[[Any], object], about: Hashable = None
+) -> dict[str, Any]:
     """Arguments for a widget that shows `value`, and hands what the visitor enters to `on_change`.
 
     The value then lives outside the widget, so a button can change it and no page loses it.
+    Each table (or each `about`) gets its own widget, keyed `<key>-<number>`: a slow browser may
+    still send what it showed for the last table, which must not count as the visitor's choice.
     """
+    key = f"{key}-{zlib.crc32(repr(about or table_key()).encode())}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}

@@ -10,10 +10,10 @@ from ui.widgets import bullets, escape, say
 
 _ICONS = {
     "sufficient": ":green[:material/check_circle:]",
-    "borderline": ":orange[:material/contrast:]",
+    "borderline": ":orange[:material/warning:]",
     "insufficient": ":red[:material/do_not_disturb_on:]",
 }
-_MOST_TERMS_LISTED = 6
+_MOST_TERMS_LISTED = 7
 
 
 def verdict_card(report: Report) -> None:

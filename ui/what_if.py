@@ -84,9 +84,9 @@ def fewer_candidates(report: Report) -> None:
     dropped = st.multiselect(
         "Candidates to drop",
         options,
-        key="dropped",
         placeholder="Choose candidates to drop",
         label_visibility="collapsed",
+        key=f"dropped-{hash(state.table_key())}",
     )
     if not dropped:
         return

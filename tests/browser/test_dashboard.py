@@ -17,8 +17,12 @@ def upload(page, name, data):
     page.locator(".st-key-upload input[type=file]").set_input_files(file)
 
 
+def selectbox(page, key):
+    return page.locator(f"[class*=st-key-{key}-]").get_by_role("combobox")
+
+
 def pick(page, key, option):
-    box = page.locator(f".st-key-{key}").get_by_role("combobox")
+    box = selectbox(page, key)
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
@@ -70,7 +74,8 @@ def test_unusable_input_is_explained_and_the_settings_stay(page, server, settle)
     expect(marker(page)).to_be_visible()
     settle(page)
     expect(page.get_by_text("Predicting x2")).to_be_visible()
-    expect(page.locator(".st-key-weights").get_by_role("combobox")).to_have_value("w")
+    expect(selectbox(page, "response")).to_have_value("x2")
+    expect(selectbox(page, "weights")).to_have_value("w")
 
 
 def test_a_link_to_a_page_works_as_a_servers_first_request(page, start_server, settle):
@@ -78,7 +83,7 @@ def test_a_link_to_a_page_works_as_a_servers_first_request(page, start_server, s
     expect(page.locator(".js-plotly-plot")).to_have_count(4)
     settle(page)
     expect(page.get_by_role("link", name="As in the paper")).to_have_count(1)
-    expect(page.locator(".st-key-response")).to_be_visible()
+    expect(selectbox(page, "response")).to_be_visible()
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 

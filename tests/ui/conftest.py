@@ -26,3 +26,30 @@ def upload(app):
         assert not app.exception
 
     return drop
+
+
+@pytest.fixture
+def widget(app):
+    """Call with a key for its widget, less the number that `ui.state.control` adds."""
+
+    def find(name):
+        keys = (
+            getattr(element, "key", None) or ""
+            for root in (app.sidebar, app.main)
+            for element in root
+        )
+        return app.get_by_key(next(key for key in keys if key.split("-")[0] == name))
+
+    return find
+
+
+@pytest.fixture
+def choose(app, widget):
+    """Call with keys and values to set those widgets, one after the other."""
+
+    def set_each(**values):
+        for name, value in values.items():
+            widget(name).set_value(value).run()
+            assert not app.exception
+
+    return set_each

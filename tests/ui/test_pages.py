@@ -54,8 +54,8 @@ def test_opens_on_the_librarys_verdict_for_the_worked_example(app):
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_every_example_shows_on_every_page(app, example):
-    app.selectbox(key="example").set_value(example).run()
+def test_every_example_shows_on_every_page(app, choose, example):
+    choose(example=example)
     for page in ("verdict", "curves", "paper"):
         app.switch_page(f"pages/{page}.py").run()
         assert not app.exception
@@ -73,9 +73,9 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize("case", AWKWARD)
-def test_awkward_samples_get_an_answer_in_every_view(app, upload, case):
+def test_awkward_samples_get_an_answer_in_every_view(app, choose, upload, case):
     upload(AWKWARD[case])
-    app.selectbox(key="response").set_value("y").run()
+    choose(response="y")
     assert check(AWKWARD[case], "y").wording.title in app.title[0].value
     app.switch_page("pages/paper.py").run()
     assert not app.exception
@@ -106,42 +106,42 @@ def test_the_papers_page_gives_the_papers_own_figures(app):
     ]
 
 
-def test_the_goal_can_be_a_tolerance_or_an_error(app):
-    app.select_slider(key="tolerance").set_value(0.5).run()
+def test_the_goal_can_be_a_tolerance_or_an_error(app, choose):
+    choose(tolerance=0.5)
     assert shows(app, wheat(tolerance=0.5).wording.need)
-    app.number_input(key="acceptable_error").set_value(100.0).run()
+    choose(acceptable_error=100.0)
     assert shows(app, wheat(tolerance=0.5, acceptable_error=100).wording.need)
-    app.number_input(key="acceptable_error").set_value(0.0).run()
+    choose(acceptable_error=0.0)
     assert shows(app, wheat(tolerance=0.5).wording.goal)
 
 
-def test_what_if_more_rows(app):
-    app.number_input(key="more_rows").set_value(25).run()
+def test_what_if_more_rows(app, choose):
+    choose(more_rows=25)
     assert shows(app, wheat().wording.what_if(25))
 
 
-def test_what_if_fewer_candidates_cautions_and_leaves_the_verdict_alone(app):
+def test_what_if_fewer_candidates_cautions_and_leaves_the_verdict_alone(app, choose, widget):
     _, *candidates = WHEAT.frame.columns
-    app.multiselect(key="dropped").set_value(candidates[6:]).run()
+    choose(dropped=candidates[6:])
     assert shows(app, wheat(predictors=candidates[:6]).wording.headline)
     assert app.warning[0].value == DROPPING_FLATTERS
     assert shows(app, wheat().wording.need)
-    assert app.multiselect(key="predictors").value == candidates
+    assert widget("predictors").value == candidates
 
 
-def test_a_pilot_without_signal_gets_rows_needed_for_a_typed_r2(app, upload):
+def test_a_pilot_without_signal_gets_rows_needed_for_a_typed_r2(app, choose, upload):
     upload(AWKWARD["pure noise"])
-    app.selectbox(key="response").set_value("y").run()
+    choose(response="y")
     assert len(flags(app)) == 1
-    app.number_input(key="assumed_r2").set_value(0.3).run()
+    choose(assumed_r2=0.3)
     assert shows(app, check(AWKWARD["pure noise"], "y", assumed_r2=0.3).wording.need)
     assert flags(app)[1] == "You are here: 40 rows"
 
 
-def test_one_click_undoes_a_structure_that_was_found(app, upload):
+def test_one_click_undoes_a_structure_that_was_found(app, choose, upload):
     copied = pd.concat([simulated(rows=20, candidates=4)] * 5)
     upload(copied)
-    app.selectbox(key="response").set_value("y").run()
+    choose(response="y")
     found = check(copied, "y").sample.plan.found
     assert shows(app, found)
     click(app, "Undo")
@@ -152,11 +152,11 @@ def test_one_click_undoes_a_structure_that_was_found(app, upload):
 
 
 @pytest.mark.parametrize("time", ["t", None])
-def test_a_series_can_be_differenced_and_back(app, upload, time):
+def test_a_series_can_be_differenced_and_back(app, choose, upload, time):
     walks = simulated(rows=200, candidates=4, true_terms=0).cumsum()
     upload(walks.assign(t=np.arange(200)) if time else walks)
-    app.selectbox(key="response").set_value("y").run()
-    app.selectbox(key="time").set_value(time).run()
+    choose(response="y")
+    choose(time=time)
     click(app, "Predict changes")
     assert not app.error
     assert shows(app, "199 rows")

@@ -19,75 +19,73 @@ def summary(app):
     return next(text.value for text in app.markdown if "Predicting" in text.value)
 
 
-def choose(app, **settings):
-    for key, value in settings.items():
-        app.get_by_key(key).set_value(value).run()
-        assert not app.exception
-
-
-def test_an_upload_shows_its_size_and_holds_across_pages(app, upload, frame):
+def test_an_upload_shows_its_size_and_holds_across_pages(app, choose, widget, upload, frame):
     upload(frame)
-    choose(app, response="y", predictors=["a", "b"], functions=["square"])
+    choose(response="y", predictors=["a", "b"], functions=["square"])
     for page in ("curves", "lab", "paper", "verdict"):
         app.switch_page(f"pages/{page}.py").run()
     assert "40 rows, 4 columns" in summary(app)
-    assert app.selectbox(key="response").value == "y"
-    assert app.multiselect(key="predictors").value == ["a", "b"]
-    assert app.get_by_key("functions").value == ["square"]
+    assert widget("response").value == "y"
+    assert widget("predictors").value == ["a", "b"]
+    assert widget("functions").value == ["square"]
 
 
-def test_each_source_keeps_its_own_settings(app, upload, frame):
+def test_each_source_keeps_its_own_settings(app, choose, widget, upload, frame):
     upload(frame)
-    choose(app, response="a", seed=7, source="simulation")
-    assert (app.selectbox(key="response").value, app.number_input(key="seed").value) == ("y", 0)
-    choose(app, sim_candidates=3)
-    assert app.multiselect(key="predictors").value == ["x1", "x2", "x3"]
-    choose(app, source="file")
-    assert (app.selectbox(key="response").value, app.number_input(key="seed").value) == ("a", 7)
+    choose(response="a", seed=7, source="simulation")
+    assert (widget("response").value, widget("seed").value) == ("y", 0)
+    choose(sim_candidates=3)
+    assert widget("predictors").value == ["x1", "x2", "x3"]
+    choose(source="file")
+    assert (widget("response").value, widget("seed").value) == ("a", 7)
 
 
-def test_settings_outlast_an_unreadable_file_and_fit_its_corrected_copy(app, upload, frame):
+def test_settings_outlast_an_unreadable_file_and_fit_its_corrected_copy(
+    app, choose, widget, upload, frame
+):
     upload(frame)
-    choose(app, response="y", predictors=["a", "c"], independent=True)
+    choose(response="y", predictors=["a", "c"], independent=True)
     upload(b"")
     assert len(app.error) == 1
     upload(frame.drop(columns="c"))
     assert not app.error
-    assert app.selectbox(key="response").value == "y"
-    assert app.multiselect(key="predictors").value == ["a"]
-    assert not app.checkbox(key="independent").value
+    assert widget("response").value == "y"
+    assert widget("predictors").value == ["a"]
+    assert not widget("independent").value
 
 
-def test_an_unrelated_file_starts_from_the_defaults(app, upload, frame):
+def test_an_unrelated_file_starts_from_the_defaults(app, choose, widget, upload, frame):
     upload(frame)
-    choose(app, response="y", functions=["cube"])
+    choose(response="y", functions=["cube"])
     upload(frame.add_prefix("other "))
     assert not app.error
-    assert app.get_by_key("functions").value == []
+    assert widget("functions").value == []
 
 
-def test_a_setting_that_cannot_be_used_is_explained_and_stays(app, upload, frame):
+def test_a_setting_that_cannot_be_used_is_explained_and_stays(app, choose, widget, upload, frame):
     upload(frame)
-    choose(app, response="y", seed=3, weights="c")
+    choose(response="y", seed=3, weights="c")
     assert '"c"' in app.error[0].value
-    assert (app.selectbox(key="weights").value, app.number_input(key="seed").value) == ("c", 3)
-    choose(app, weights=None)
+    assert (widget("weights").value, widget("seed").value) == ("c", 3)
+    choose(weights=None)
     assert not app.error
 
 
-def test_a_new_response_leaves_the_predictors_and_drops_the_old_units(app, upload, frame):
+def test_a_new_response_leaves_the_predictors_and_drops_the_old_units(
+    app, choose, widget, upload, frame
+):
     upload(frame)
-    choose(app, response="y", predictors=["a", "b"], acceptable_error=0.9)
-    choose(app, response="a", predictors=["y", "b"])
+    choose(response="y", predictors=["a", "b"], acceptable_error=0.9)
+    choose(response="a", predictors=["y", "b"])
     assert not app.error
-    assert app.number_input(key="acceptable_error").value is None
+    assert widget("acceptable_error").value is None
 
 
-def test_a_column_given_a_role_stops_being_a_predictor(app, upload, frame):
+def test_a_column_given_a_role_stops_being_a_predictor(app, choose, widget, upload, frame):
     upload(frame.assign(site=np.arange(40) // 4))
-    choose(app, response="y", predictors=["a", "site"], independent=True, group="site")
+    choose(response="y", predictors=["a", "site"], independent=True, group="site")
     assert not app.error
-    assert app.multiselect(key="predictors").value == ["a"]
+    assert widget("predictors").value == ["a"]
 
 
 def test_pasted_cells_are_read(app, frame):
@@ -103,13 +101,15 @@ def test_removing_the_upload_forgets_it(app, upload, frame):
     assert app.session_state["_visit"].file is None
 
 
-def test_the_check_runs_again_only_for_other_data_or_settings(app, upload, frame, monkeypatch):
+def test_the_check_runs_again_only_for_other_data_or_settings(
+    app, choose, upload, frame, monkeypatch
+):
     upload(frame)
     calls, explore = [], results.explore
     monkeypatch.setattr(results, "explore", lambda *given: calls.append(1) or explore(*given))
     app.switch_page("pages/curves.py").run()
     assert len(calls) == 0
-    choose(app, seed=1)
+    choose(seed=1)
     assert len(calls) == 1
     frame.iloc[17, 1] += 1e-6
     upload(frame)

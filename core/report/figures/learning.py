@@ -60,12 +60,15 @@ def learning_curve(report: Report, more_rows: int = 0) -> go.Figure | None:
         shade = style.band(span, [y_range[0]] * 2, [y_range[1]] * 2, TRUTH, name=name)
         traces.insert(0, shade | {"showlegend": True, "legendrank": 2000})
 
+    supposed = ""
+    if report.verdict == "no signal":
+        supposed = f" if the true R² is {report.sample.settings.assumed_r2:g}"
     across = math.log(here / first) / math.log(last / first)
     rule, flag = style.flag(here, f"You are here: {here:,} rows", across)
     ticks = _round_numbers(first, last)
     return style.figure(
         traces,
-        title="What more rows would buy",
+        title=f"What more rows would buy{supposed}",
         look_for="The error on new data falls as rows are added, ever more slowly. There are "
         "enough once it is under the green dotted line; the shading is an 80% range for where.",
         x_title="Rows in the sample (log scale)",

@@ -47,10 +47,10 @@ class Layout:
         )
 
     def reordered(self, terms: Ints) -> Self:
-        """The same terms, listed in another order."""
-        starts = np.zeros_like(self.starts)
+        """These terms only, in this order."""
+        starts = np.zeros(len(terms) + 1, np.int64)
         starts[1:] = self.widths[terms].cumsum()
-        place = np.full(len(terms) + 1, -1)
+        place = np.full(len(self.starts), -1)
         place[terms] = np.arange(len(terms))
         return replace(
             self, starts=starts, parents=place[self.parents[terms]], priority=self.priority[terms]

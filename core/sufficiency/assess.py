@@ -12,7 +12,7 @@ from ..selection.trace import SUBSAMPLES
 from .dependence import Dependence, measure_dependence
 from .expected_error import ExpectedError, expected_error
 from .learning import LearningCurve
-from .rows_needed import RowsNeeded, estimate_rows_needed
+from .rows_needed import RowsNeeded, rows_for_observed_signal, rows_for_supposed_signal
 from .signal import Signal, look_for_signal
 
 Verdict = Literal["sufficient", "borderline", "insufficient", "no signal"]
@@ -63,13 +63,18 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         f_test_error=expected_error(sample, curves, f_test_sizes, rows),
         r2_ceiling=_r2_ceiling(curves, rows),
     )
-    r2 = max(error.r2, 2 / rows) if signal.found else sample.settings.assumed_r2
-    if obstacle or r2 is None:
+    supposed = sample.settings.assumed_r2
+    if obstacle or not (signal.found or supposed):
         return found
-    needed, learning = estimate_rows_needed(
-        sample, curves, k1, min(r2, 1 - _EXACT), error, dependence, rehearsal_rng, progress
+    if supposed and not signal.found:
+        needed, learning = rows_for_supposed_signal(
+            sample, curves, supposed, dependence, rehearsal_rng, progress
+        )
+        return replace(found, rows_needed=needed, learning=learning)
+    needed, learning = rows_for_observed_signal(
+        sample, curves, error, dependence, rehearsal_rng, progress
     )
-    verdict: Verdict = needed.verdict_for(sample.rows) if signal.found else "no signal"
+    verdict = needed.verdict_for(sample.rows)
     return replace(found, verdict=verdict, rows_needed=needed, learning=learning)
 
 
@@ -85,6 +90,7 @@ def _obstacle(sample: Sample, curves: Curves) -> Obstacle | None:
 
 def _r2_ceiling(curves: Curves, effective_rows: float) -> float:
     """A signal that the test would miss one time in twenty, spread over all the candidates."""
+    # The normal approximation to the F test's power, with a constant that makes it hold at 1 df.
     width = curves.path.factor.shape[1] - 2
-    noncentrality = 3.29 * (2 * width) ** 0.5 + 8.4
+    noncentrality = (3.29 * (2 * width) ** 0.5 + 9.5) * (1 + width / effective_rows) ** 0.5
     return float(noncentrality / (noncentrality + effective_rows))

@@ -12,10 +12,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..sample.sample import Sample
-from ..selection.curves import Curves
+from ..selection.curves import Curves, Refit
 from ..selection.leave_one_out import unit_losses
 
-_BELOW, _ABOVE = 1.645, 2.5  # standard errors: an estimate is more often too low than too high
+_Z90 = 1.645
+_LEAN = 1.45  # how much further an interval reaches up: rare large errors are often not yet seen
+_ROOMY = 0.5  # parameters per row up to which a refit is never made smaller
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,17 @@ class ExpectedError:
     tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
     covered: float  # the share of held-out errors within ±√estimate
 
+    def interval(self, z: float = _Z90) -> tuple[float, float]:
+        margin = z * self.log_error
+        return self.estimate * math.exp(-margin), self.estimate * math.exp(_LEAN * margin)
+
     @property
     def low(self) -> float:
-        return self.estimate * math.exp(-_BELOW * self.log_error)
+        return self.interval()[0]
 
     @property
     def high(self) -> float:
-        return self.estimate * math.exp(_ABOVE * self.log_error)
+        return self.interval()[1]
 
     @property
     def r2(self) -> float:
@@ -43,17 +49,29 @@ class ExpectedError:
 
     @property
     def r2_low(self) -> float:
-        return 1 - (1 - self.r2) * math.exp(_ABOVE * self.r2_error)
+        return 1 - (1 - self.r2) * math.exp(_LEAN * _Z90 * self.r2_error)
 
     @property
     def r2_high(self) -> float:
-        return 1 - (1 - self.r2) * math.exp(-_BELOW * self.r2_error)
+        return 1 - (1 - self.r2) * math.exp(-_Z90 * self.r2_error)
+
+
+def _uncrowded(fit: Refit, k: int) -> Floats:
+    """The refit's model of k terms, or a smaller one where those would nearly fill its rows.
+
+    A model that just fits in all the rows explodes on four fifths of them, which says nothing
+    about its error. Four fifths of its parameters are as crowded there as it is itself.
+    """
+    ranks = fit.path.ranks[: k + 1]
+    room = max(_ROOMY * fit.path.rows, 0.8 * ranks[-1], ranks[0])
+    coefficients: Floats = fit.coefficients[(ranks <= room).sum() - 1]
+    return coefficients
 
 
 def fold_residuals(sample: Sample, curves: Curves, sizes: Sequence[int]) -> Floats:
     """Held-out residuals, refit by row, of each refit's model of that size; NaN where untested."""
     fits = curves.refits[: len(sizes)]
-    coefficients = np.array([fit.coefficients[k] for fit, k in zip(fits, sizes, strict=True)])
+    coefficients = np.array([_uncrowded(fit, k) for fit, k in zip(fits, sizes, strict=True)])
     residuals = np.column_stack([-coefficients, np.ones(len(fits))]) @ sample.design.columns.T
     return np.where([fit.split.test for fit in fits], residuals, np.nan)
 
@@ -69,7 +87,7 @@ def expected_error(
     estimate = max(float(losses.mean()), 1e-300)
     # Scaled from units to effective rows, so that it is 2 for normal noise in any design.
     tail = float((losses / estimate).var()) * effective_rows / units.count
-    inflation = 1.2 * (1 + 2 * float(np.mean(sizes)) / effective_rows)
+    inflation = 1 + 4 * float(np.mean(sizes)) / effective_rows
     baseline = curves.cross_validation.baseline
     explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
     paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / units.count

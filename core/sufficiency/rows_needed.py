@@ -1,7 +1,7 @@
 """How many rows it takes for the expected error to meet the goal."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,12 +9,16 @@ import numpy as np
 from ..progress import Progress
 from ..sample.sample import Sample
 from ..selection.curves import Curves
+from ..settings import Settings
 from .dependence import Dependence
 from .expected_error import ExpectedError
-from .learning import LearningCurve, Rehearsals, in_users_units
-from .world import world_like
+from .learning import LearningCurve, Rehearsals
+from .world import observed_world, supposed_world
 
 _Z80 = 1.2816
+_LARGEST_R2 = 1 - 1e-12
+_UNSEEN_EFFECTS = 0.08  # added to log rows when no candidate is chosen
+_DRIFT = 0.15  # doubt about log rows for each unit of it away from the sample
 
 
 @dataclass(frozen=True)
@@ -25,41 +29,103 @@ class RowsNeeded:
     low: int | None
     high: int | None
 
+    @classmethod
+    def rounded(cls, *figures: float) -> "RowsNeeded":
+        """To two figures: more would claim a precision that is not there."""
+        return cls(*(None if math.isinf(n) else round(float(f"{n:.2g}")) for n in figures))
+
     def verdict_for(self, rows: int) -> Literal["sufficient", "borderline", "insufficient"]:
         if self.high is not None and rows >= self.high:
             return "sufficient"
         return "insufficient" if self.low is None or rows < self.low else "borderline"
 
 
-def rounded(rows: float) -> int | None:
-    """To two figures: more would claim a precision that is not there."""
-    return None if math.isinf(rows) else round(float(f"{rows:.2g}"))
-
-
-def estimate_rows_needed(
+def rows_for_observed_signal(
     sample: Sample,
     curves: Curves,
-    k: int,
-    r2: float,
     error: ExpectedError,
     dependence: Dependence,
     rng: np.random.Generator,
     progress: Progress,
 ) -> tuple[RowsNeeded, LearningCurve]:
-    settings, unit, effect = sample.settings, sample.design.error_unit, dependence.design_effect
-    world = world_like(sample, curves, max(k, min(1, curves.max_terms)), r2)
-    rehearsals = Rehearsals(world, rng, progress)
-    here = sample.rows / effect
-    rehearsals.run(here, until_spent=0.2, at_least=2)
-    floor = max(
-        error.estimate - unit * float(rehearsals.curve().error_at(here)), error.estimate / 4
-    )
-    allowed = settings.tolerance * world.stake
-    if settings.acceptable_error:
-        allowed = (settings.acceptable_error**2 - floor) / unit
-    needed = rehearsals.solve(allowed) * effect if allowed > 0 else math.inf
-    curve = in_users_units(rehearsals.curve(), effect, unit, floor, floor + allowed * unit)
-    spread = math.sqrt(0.02 + 4 / here / max(r2, 0.01) * (r2 < 0.6) + dependence.log_variance)
-    spread = min(spread, 1.5)
-    low, high = needed * math.exp(-_Z80 * spread), needed * math.exp(_Z80 * spread)
-    return RowsNeeded(rounded(needed), rounded(low), rounded(high)), curve
+    settings, k = sample.settings, max(curves.k1, 1)
+    # The best model's R² lies between the held-out and the in-sample figure.
+    r2 = min((max(error.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
+    world = observed_world(sample, curves, k, r2)
+    # Candidates that were not chosen may hold effects too small to have shown yet.
+    unchosen = 1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1)
+    stretch = dependence.design_effect * math.exp(_UNSEEN_EFFECTS * unchosen)
+    rehearsals, here = Rehearsals(world, k, rng, progress), sample.rows / stretch
+    rehearsals.run(here, until_spent=0.12, at_least=2)
+
+    def unit() -> float:
+        """Puts the curve through the expected error at today's rows."""
+        return error.estimate / float(rehearsals.curve().error_at(here))
+
+    acceptable = settings.acceptable_error
+    goal = acceptable**2 / unit() if acceptable else world.noise + settings.tolerance * world.stake
+    if goal > world.noise:
+        rehearsals.solve(goal)
+    curve = rehearsals.curve(goal).scaled(stretch, unit())
+    if acceptable:
+        curve = replace(curve, goal=acceptable**2)
+        return _range_for_acceptable_error(curve, error, sample.rows), curve
+
+    needed = curve.rows_for(curve.goal)
+    either_way = rehearsals.relative_error(needed / stretch) ** 2 + dependence.log_variance
+    # How far past the sample the answer lies, on the scale of the default tolerance.
+    reach = needed / sample.rows * settings.tolerance / Settings.tolerance
+    down, up = _log_margins(either_way, unchosen, reach, r2, error, dependence.effective_rows)
+    return RowsNeeded.rounded(needed, needed * math.exp(-down), needed * math.exp(up)), curve
+
+
+def _log_margins(
+    variance: float, unchosen: float, reach: float, r2: float, error: ExpectedError, rows: float
+) -> tuple[float, float]:
+    """The 80% range's ends, in log rows below and above the estimate. Sources add in squares.
+
+    The constants were chosen on the tuning populations of benchmarks/calibration.
+    """
+    # Below R² 0.5, rows needed go as (1 − R²)/R², and that ratio is itself an estimate.
+    odds, shift = math.log((1 - r2) / r2), 0.85 * min(error.r2_error / r2, 1)
+    stronger, weaker = max(odds, 0) - max(odds - shift, 0), max(odds + shift, 0) - max(odds, 0)
+    both = _Z80**2 * variance + 0.12**2
+    down = both + stronger**2 + 0.28**2 * unchosen * min(reach, 20)
+    up = both + weaker**2 + 0.48**2 * unchosen * min(reach, 2.5) + max(error.tail - 2, 0) / rows
+    return math.sqrt(down), math.sqrt(up)
+
+
+def _range_for_acceptable_error(
+    curve: LearningCurve, error: ExpectedError, rows: int
+) -> RowsNeeded:
+    """The whole curve is as uncertain as today's error, and more so the further it is followed."""
+    low, high = (curve.rows_for(curve.goal * error.estimate / end) for end in error.interval(_Z80))
+    low *= min(low / rows, rows / low) ** _DRIFT if math.isfinite(low) else 1
+    high *= max(high / rows, rows / high) ** _DRIFT
+    return RowsNeeded.rounded(curve.rows_for(curve.goal), low, high)
+
+
+def rows_for_supposed_signal(
+    sample: Sample,
+    curves: Curves,
+    r2: float,
+    dependence: Dependence,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[RowsNeeded, LearningCurve]:
+    """For an R² that the user names. The range runs from a few strong effects to all equal."""
+    settings, unit = sample.settings, sample.design.error_unit
+    world, width = supposed_world(sample, curves, r2, rng), sample.design.x.shape[1]
+    rehearsals = Rehearsals(world, min(width, 5), rng, progress)
+    rehearsals.run(sample.rows / dependence.design_effect, until_spent=0.1, at_least=2)
+    acceptable = settings.acceptable_error
+    goal = acceptable**2 / unit if acceptable else world.noise + settings.tolerance * world.stake
+    per_parameter = math.inf
+    if goal > world.noise:
+        rehearsals.solve(goal)
+        per_parameter = world.noise / (goal - world.noise) * sample.rows / dependence.effective_rows
+    curve = rehearsals.curve(goal).scaled(dependence.design_effect, unit)
+    needed = curve.rows_for(curve.goal)
+    low = min(needed / 1.25, per_parameter * min(width, 6))
+    high = max(needed * 1.25, per_parameter * width * 1.3)
+    return RowsNeeded.rounded(needed, low, high), curve

@@ -5,13 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..sample.design import Design
 from ..sample.sample import Sample
 from ..sample.units import Units
 from ..selection.curves import Curves
 from ..selection.leave_one_out import cross_validate
 from ..selection.rules import level_point
+from .basis import unit_length
+
+SCREENED_ABOVE = 300  # columns
+SCREENED_TO = 120  # useless terms kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +31,6 @@ class World:
     coefficients: Floats
     fitted: Floats
     residuals: Floats
-    terms: int  # about how many the procedure will keep
 
     @property
     def noise(self) -> float:
@@ -42,39 +45,70 @@ class World:
         """What a shortfall is a share of: min(F, V − F)."""
         return min(self.noise, self.signal)
 
-    def rehearse(self, rows: float, drawn: int, rng: np.random.Generator) -> tuple[float, int]:
+    def rehearse(
+        self, rows: float, drawn: int, first_try: int, rng: np.random.Generator
+    ) -> tuple[float, int]:
         """Run the procedure on a new sample of `rows`: the error above the best, and its K1.
 
         Only `drawn` rows are drawn. Less noise on fewer rows gives the same precision.
         """
-        pick = rng.integers(self.design.rows, size=drawn)
-        columns = self.design.columns[pick]
-        noise = np.copysign(self.residuals[pick], rng.random(drawn) - 0.5)
-        columns[:, -1] = self.fitted[pick] + noise * math.sqrt(drawn / rows)
-        validated = cross_validate(
-            replace(self.design, columns=columns),
-            Units.rows(drawn),
-            None,
-            first_try=3 * self.terms // 2 + 6,
-        )
+        design, layout = self.design, self.design.layout
+        pick = rng.integers(design.rows, size=drawn)
+        noise = np.copysign(self.residuals[pick], rng.random(drawn) - 0.5) * math.sqrt(drawn / rows)
+        columns = design.columns[pick]
+        columns[:, -1] = self.fitted[pick] + noise
+        kept = np.arange(len(self.coefficients))
+        if len(kept) > SCREENED_ABOVE:
+            terms = self._contenders(columns[:, :-1], noise)
+            kept, layout = layout.columns_of(terms), layout.reordered(terms)
+            columns = columns.take(np.append(kept, -1), axis=1)
+        draw = replace(design, columns=columns, layout=layout)
+        validated = cross_validate(draw, Units.rows(drawn), None, first_try=first_try)
         losses = validated.residuals**2
         k = level_point(losses.mean(axis=1), losses, self.stake)
-        miss = self.factor @ (validated.path.coefficients(k)[k] - self.coefficients)
+        wrong = -self.coefficients
+        wrong[kept] += validated.path.coefficients(k)[k]
+        miss = self.factor @ wrong
         # Estimating r parameters costs r/(n − r), not r/n: take out what the short cut added.
         rank = validated.path.ranks[k]
         crowding = (1 - rank / drawn) / (1 - rank / max(rows, drawn))
-        return float(miss @ miss) / self.design.rows * crowding, k
+        return float(miss @ miss) / design.rows * crowding, k
+
+    def _contenders(self, x: Floats, noise: Floats) -> Ints:
+        """The terms that can matter: the real ones, and those most like this draw's noise."""
+        layout = self.design.layout
+        starts = layout.starts[:-1]
+        luck = np.maximum.reduceat(np.abs(noise @ unit_length(x)), starts)
+        strength = np.maximum.reduceat(np.abs(self.coefficients), starts)
+        real = strength.argsort()[::-1][: min(np.count_nonzero(strength), SCREENED_ABOVE)]
+        terms = np.concatenate([np.arange(layout.forced), real, luck.argsort()[-SCREENED_TO:]])
+        for _ in range(2):  # a cube's parent has a parent
+            terms = np.union1d(terms, layout.parents[terms].clip(0))
+        return terms
 
 
-def world_like(sample: Sample, curves: Curves, k: int, r2: float) -> World:
-    """The refits' average model of k terms, made as strong as `r2` says."""
-    design = sample.design
-    coefficients = np.mean([fit.coefficients[k] for fit in curves.refits], axis=0)
+def observed_world(sample: Sample, curves: Curves, k: int, r2: float) -> World:
+    """The refits' average model of k terms: terms that chance chose count for little in it."""
+    average = np.mean([fit.coefficients[k] for fit in curves.refits], axis=0)
+    return _world(sample, curves, average, r2)
+
+
+def supposed_world(sample: Sample, curves: Curves, r2: float, rng: np.random.Generator) -> World:
+    """Effects of sizes 1, 1/2, 1/3, … on the candidates, as the sample says nothing about them."""
+    x = sample.design.x
+    lengths = np.sqrt(np.einsum("ij,ij->j", x, x))
+    effects = rng.choice([-1.0, 1.0], len(lengths)) / np.append(
+        1, 1 + rng.permutation(len(lengths) - 1)
+    )
+    return _world(sample, curves, effects / np.where(lengths > 0, lengths, np.inf), r2)
+
+
+def _world(sample: Sample, curves: Curves, coefficients: Floats, r2: float) -> World:
+    design, residuals = sample.design, curves.residuals
     coefficients[0] = 0.0
     fitted = design.x @ coefficients
     variance = float(design.y @ design.y)
     strength = math.sqrt(r2 * variance / max(fitted @ fitted, 1e-300))
-    residuals = curves.residuals
     residuals = residuals * math.sqrt((1 - r2) * variance / (residuals @ residuals))
     factor = curves.path.factor[:, :-1]
-    return World(design, factor, coefficients * strength, fitted * strength, residuals, k)
+    return World(design, factor, coefficients * strength, fitted * strength, residuals)

@@ -1,7 +1,7 @@
 """The stages joined: table → sample → curves → verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -27,11 +27,18 @@ class Exploration:
 
 def explore(frame: pd.DataFrame, settings: Settings, progress: Progress = silent) -> Exploration:
     """The paper's curves: the quick first half of a check."""
-    sample = prepare(frame, settings)
-    declared = settings.independent or settings.group or settings.time
-    if not declared and (plan := find_structure(frame, sample)):
-        sample = prepare(frame, settings, plan)
+    sample = arrange(frame, settings)
     return Exploration(sample, trace_curves(sample, progress), origin(frame))
+
+
+def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:
+    """The sample under the declared row structure, or else under the one that is found."""
+    if settings.independent or settings.group or settings.time:
+        return prepare(frame, settings)
+    # A series shows in its levels, and must be found before its changes can be taken.
+    sample = prepare(frame, replace(settings, difference=False))
+    plan = find_structure(frame, sample)
+    return prepare(frame, settings, plan) if plan or settings.difference else sample
 
 
 def conclude(exploration: Exploration, progress: Progress = silent) -> Report:

@@ -8,6 +8,7 @@ import numpy as np
 from ..sample.sample import Sample
 from ..selection.curves import Curves
 from ..sufficiency.assess import FEWEST_GROUPS, FEWEST_ROWS, Assessment
+from .dependence_wording import dependence, still_to_collect
 from .model import Model
 
 ASSUMPTION = (
@@ -23,7 +24,6 @@ SHAPES = {
     "b": "falls, then stays level",
     "c": "falls to the last candidate",
 }
-_LITTLE_GAIN = 0.25
 
 
 def number(value: float, figures: int = 3) -> str:
@@ -121,14 +121,7 @@ class Wording:
             return f"If the true R² is {self.sample.settings.assumed_r2:g}, a{about} are needed."
         if found.verdict == "sufficient":
             return f"A{about} would have done."
-        return f"A{about} are needed{self._still_to_collect(needed.estimate)}."
-
-    def _still_to_collect(self, needed: int) -> str:
-        sample = self.sample
-        if needed <= sample.rows or sample.units.structure != "grouped":
-            return ""
-        more = math.ceil((needed - sample.rows) * sample.units.count / sample.rows)
-        return f": about {counted(more, f'more “{sample.plan.group}” group')} of the same size"
+        return f"A{about} are needed{still_to_collect(self.sample, needed.estimate)}."
 
     @property
     def expectation(self) -> str:
@@ -199,21 +192,7 @@ class Wording:
     @property
     def dependence(self) -> str:
         """What the rows are worth to this regression; empty for plain independent rows."""
-        sample, worth = self.sample, self.assessment.dependence
-        if sample.units.structure == "independent" and sample.weights is None:
-            return ""
-        said = (
-            f"For this regression the {sample.rows:,} rows are worth about "
-            f"{round(worth.effective_rows):,} independent, equally weighted ones."
-        )
-        if sample.units.structure == "grouped":
-            said += f" The verdict is about predicting for new “{sample.plan.group}” groups."
-        if worth.doubling_gain is not None and worth.doubling_gain < _LITTLE_GAIN:
-            said += (
-                " More rows per group cannot help much: doubling every group would add only "
-                f"{worth.doubling_gain:.0%}. Add groups."
-            )
-        return said
+        return dependence(self.sample, self.assessment, self.size)
 
     @property
     def f_test(self) -> str:

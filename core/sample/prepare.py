@@ -13,7 +13,7 @@ from ..settings import Settings
 from .design import Design
 from .ordering import time_values
 from .roles import RowPlan, choose_predictors
-from .rows import complete_rows, first_of_each, standard_order, working_order
+from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
 from .sample import Sample
 from .terms import candidate_terms, layout_of, quoted, with_levels_ranked
 from .units import Units
@@ -57,7 +57,7 @@ class _Rows:
 def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None) -> Sample:
     """Choose the columns and rows, and build the terms. `plan` overrides the declared one."""
     settings.validate()
-    frame = without_missing_codes(_usable(frame), settings)
+    frame = table_in_use(frame, settings)
     plan = plan or RowPlan(settings.group, settings.time)
     predictors = choose_predictors(frame, settings, plan)
     rows = _Rows(
@@ -65,7 +65,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         read_response(frame, settings),
         [read_predictor(frame, column, settings) for column in predictors.columns],
         Variable(name, read_weights(frame, name)) if (name := settings.weights) else None,
-        read_factor(frame, plan.group) if plan.group else None,
+        _read_groups(frame, plan.group, plan) if plan.group else None,
         Variable(plan.time, time_values(frame, plan.time)) if plan.time else None,
     )
     notes = [f'"{name}" is not a candidate: {why}.' for name, why in predictors.left_out.items()]
@@ -105,7 +105,8 @@ def _values(variable: Variable | None) -> Floats | None:
     return None if variable is None else variable.values
 
 
-def _usable(frame: pd.DataFrame) -> pd.DataFrame:
+def table_in_use(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """With text for column names, and gaps for the codes that mean missing."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(
             f"The data must be a pandas DataFrame, not a {type(frame).__name__}. "
@@ -116,7 +117,18 @@ def _usable(frame: pd.DataFrame) -> pd.DataFrame:
     frame = frame.set_axis([str(name) for name in frame.columns], axis="columns")
     for name in frame.columns[frame.columns.duplicated()][:1]:
         raise InputError(f'Two columns are named "{name}". Rename one of them.')
-    return frame
+    return without_missing_codes(frame, settings)
+
+
+def _read_groups(frame: pd.DataFrame, name: str, plan: RowPlan) -> Variable:
+    """A group column that the user did not ask for costs no rows: each gap is its own group."""
+    groups = read_factor(frame, name)
+    gaps = np.isnan(groups.values)
+    if not (plan.found and gaps.any()):
+        return groups
+    levels = groups.levels or ()
+    codes = np.where(gaps, len(levels) + gaps.cumsum() - 1, groups.values)
+    return Variable(name, codes, levels + ("(missing)",) * int(gaps.sum()))
 
 
 def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[str]) -> tuple[_Rows, dict[str, Ints]]:
@@ -137,8 +149,11 @@ def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[str]) -> tuple[_Rows, d
     if len(kept) < len(rows.positions):
         rows = rows.take(kept)
     if plan.drop_copies:
-        rows = rows.take(first_of_each(rows.response.values, rows.others))
+        compared = [*rows.predictors, *filter(None, [rows.weights])]
+        rows = rows.take(first_of_each(rows.response.values, compared))
     standard = standard_order(rows.response.values, rows.others)
+    if plan.serial:  # rows of the same time must not stay in order of the response
+        standard = shuffled(standard)
     return rows.take(working_order(plan, standard, rows.groups, _values(rows.times))), lost
 
 

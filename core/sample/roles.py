@@ -18,6 +18,7 @@ class RowPlan:
     time: str | None = None
     in_file_order: bool = False  # a series with no time column
     drop_copies: bool = False
+    ignored: tuple[str, ...] = ()  # columns that only label the copies or groups that were found
     found: str | None = None  # one sentence on what was found; None when declared
 
     @property
@@ -46,7 +47,7 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     roles = {
         "the response": settings.response,
         "the weights": settings.weights,
-        "the group": plan.group,
+        "the group": None if plan.found else plan.group,
         "the time": settings.time,
         "the marker of test rows": settings.test_rows,
     }
@@ -73,10 +74,8 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     wanted = set(named)
     columns, left_out = [], {}
     for name in names:
-        if name not in wanted and name in taken:
+        if name in plan.ignored or (name not in wanted and name in taken):
             continue
-        if name == plan.group and plan.found:
-            continue  # a new group has no level of its own to predict from
         column = describe_column(frame, name)
         if column.left_out and name not in wanted and name not in retyped:
             left_out[name] = column.left_out

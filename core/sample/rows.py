@@ -40,6 +40,11 @@ def standard_order(response: Floats, others: Sequence[Variable]) -> Ints:
     return order
 
 
+def shuffled(order: Ints) -> Ints:
+    """The same rows in an order that means nothing, and is the same every time."""
+    return np.random.default_rng(0).permutation(order)
+
+
 def first_of_each(response: Floats, others: Sequence[Variable]) -> Ints:
     """The first row of each set of identical rows."""
     _, first = np.unique(

@@ -1,13 +1,24 @@
-"""What dependent or weighted rows are worth to this regression."""
+"""What dependent or weighted rows are worth to this regression.
 
-from dataclasses import dataclass
+A coefficient's error is a sum over rows of scores, candidate × residual. Its design effect is the
+variance of that sum over what independent rows would give, and the regression's is the average
+over its coefficients. It is usually far below the design effect of the mean.
+"""
+
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..arrays import Floats, Ints
+from ..ess.series import autocorrelations
 from ..ess.weights import kish_ess
 from ..sample.sample import Sample
 from ..selection.curves import Curves
-from .basis import unit_length, whitening
+from .basis import unit_length
+
+_MOST_COLUMNS = 20  # of the model's, and again of the others, that stand for them all
+_STRAYS = 2.0  # candidates outside the model cost about as much as so many inside it
 
 
 @dataclass(frozen=True)
@@ -16,15 +27,104 @@ class Dependence:
     design_effect: float = 1.0  # rows that it takes to match one independent row, weights aside
     log_variance: float = 0.0  # of the design effect's estimate
     doubling_gain: float | None = None  # share of effective rows gained by doubling each group
+    last_value_error: float | None = None  # mean squared error of repeating the last value
+
+    def last_value_beats(self, error: float) -> bool:
+        return self.last_value_error is not None and self.last_value_error < error
 
 
 def measure_dependence(sample: Sample, curves: Curves) -> Dependence:
     rows = sample.rows if sample.weights is None else min(kish_ess(sample.weights), sample.rows)
     if sample.units.structure == "independent":
         return Dependence(rows)
-    x = unit_length(sample.design.x)
-    whiten = whitening(x)
-    scores = (x if whiten is None else x @ whiten) * curves.residuals[:, None]
-    together = np.add.reduceat(scores, sample.units.bounds[:-1])
-    effect = max(1.0, float((together**2).sum() / max((scores**2).sum(), 1e-300)))
-    return Dependence(rows / effect, effect, 2 * (1 - 1 / effect) ** 2 / sample.units.count)
+    basis, shares = _directions(sample, curves)
+    design, k = sample.design, curves.k1
+    # Fitted residuals have lost some of their dependence, and held-out ones have gained some.
+    residuals = (design.y - design.x @ curves.coefficients[k] + curves.residuals) / 2
+    scores = unit_length(basis * residuals[:, None]) * np.sqrt(shares)
+    measure = _in_groups if sample.units.structure == "grouped" else _in_series
+    found = measure(sample, scores, 1 / float(shares @ shares))
+    return replace(
+        found,
+        effective_rows=max(rows / found.design_effect, 1.0),
+        last_value_error=_last_value_error(sample),
+    )
+
+
+def _directions(sample: Sample, curves: Curves) -> tuple[Floats, Floats]:
+    """Uncorrelated columns of the model, then other candidates, and their shares of the cost."""
+    design, rank = sample.design, int(curves.path.ranks[curves.k1])
+    inside = curves.path.pivots[:rank]
+    outside = np.setdiff1d(np.arange(design.x.shape[1]), inside)
+    model = np.linalg.qr(design.columns[:, np.append(0, _spread(inside[1:]))])[0]
+    others = design.columns[:, _spread(outside)]
+    others = unit_length(others) if others.size else others
+    others = others - model @ (model.T @ others)
+    others = others[:, np.einsum("ij,ij->j", others, others) > 1e-12]
+    slopes, strays = model.shape[1] - 1, others.shape[1]
+    shares = np.concatenate(
+        [
+            [1.0],
+            np.full(slopes, (rank - 1) / max(slopes, 1)),
+            np.full(strays, min(_STRAYS + rank / 2, len(outside)) / max(strays, 1)),
+        ]
+    )
+    return np.hstack([model, others]), shares / shares.sum()
+
+
+def _spread(columns: Ints) -> Ints:
+    return columns[:: math.ceil(len(columns) / _MOST_COLUMNS) or 1]
+
+
+def _in_groups(sample: Sample, scores: Floats, directions: float) -> Dependence:
+    """`scores` have a sum of squares of 1, which is the variance for independent rows."""
+    units, starts = sample.units, sample.units.bounds[:-1]
+    totals = np.add.reduceat(scores, starts)
+    by_group = np.einsum("gj,gj->g", totals, totals)
+    weights = sample.design.root_weights**2
+    size = max(float((np.add.reduceat(weights, starts) ** 2).sum() / (weights @ weights)), 1.0)
+    effect = float(np.clip(by_group.sum(), 1, units.sizes.max()))
+    groups = min(kish_ess(np.add.reduceat(weights, starts)), units.count)
+    log_variance = 2 / groups * ((1 - effect / size) ** 2 * (1 - 1 / effect) + 2 / directions)
+
+    # Covariance that the scores of one group would share with as many new rows of that group.
+    shared = min((effect - 1) * size / max(size - 1, 1e-9), effect)
+    if sample.times is not None:
+        # Rows far apart in time are less alike, which the two halves of a group show.
+        early = np.arange(sample.rows) < (starts + units.sizes / 2).repeat(units.sizes)
+        first = np.add.reduceat(scores * early[:, None], starts)
+        shared = float(np.clip(4 * (first * (totals - first)).sum(), 0, shared))
+    return Dependence(0.0, effect, log_variance, 2 * effect / (effect + shared) - 1)
+
+
+def _in_series(sample: Sample, scores: Floats, directions: float) -> Dependence:
+    """Sum the scores' autocovariances for as long as they stay positive (Geyer, 1992)."""
+    if sample.times is not None:  # rows of the same time are one step
+        scores = np.add.reduceat(scores, np.flatnonzero(np.diff(sample.times, prepend=-np.inf)))
+    steps, variances = len(scores), np.einsum("ij,ij->j", scores, scores)
+    covariances = autocorrelations(scores, max(steps // 4, 1)) @ variances
+    pairs = np.add.reduceat(covariances, np.arange(0, len(covariances), 2))
+    pairs = np.minimum.accumulate(pairs).clip(min=0)
+    effect = max(2 * pairs.sum() - covariances[0], 1.0)
+    span = effect / max(covariances[0], 1e-300)  # in steps
+    # Centring and fitting take the slowest movement out of a short series.
+    effect *= 1 + min(_SHORTNESS * (span - 1) / steps, 1.0) * (span > 1)
+    log_variance = min(span / steps * (2 + 8 / directions), 1.0)
+    return Dependence(0.0, float(min(effect, sample.rows)), float(log_variance))
+
+
+_SHORTNESS = 4.0
+
+
+def _last_value_error(sample: Sample) -> float | None:
+    """None where the rows have no order in time, or several share a time."""
+    times, units = sample.times, sample.units
+    if times is None and not sample.plan.in_file_order:
+        return None
+    if sample.settings.difference:  # the last value is then a change of 0
+        return float(np.average(sample.response**2, weights=sample.weights))
+    follows = np.ones(sample.rows - 1, bool) if sample.plan.serial else np.diff(units.codes) == 0
+    if not follows.any() or (times is not None and not np.diff(times)[follows].all()):
+        return None
+    weights = None if sample.weights is None else sample.weights[1:][follows]
+    return float(np.average(np.diff(sample.response)[follows] ** 2, weights=weights))

@@ -10,6 +10,7 @@ from ..sample.design import Design
 from ..sample.sample import Sample
 from ..selection.curves import Curves
 from .basis import unit_length, whitening
+from .whiten import Whitened, whitened
 
 LEVEL = 0.05
 _BATCH, _BATCHES = 40, 10
@@ -28,7 +29,9 @@ class Signal:
 
 
 def look_for_signal(sample: Sample, curves: Curves, rng: np.random.Generator) -> Signal:
-    return Signal(permutation_p_value(sample.design, rng))
+    if sample.units.structure == "independent":
+        return Signal(permutation_p_value(sample.design, rng))
+    return Signal(sign_flip_p_value(whitened(sample, curves), _forced(sample.design), rng))
 
 
 def permutation_p_value(design: Design, rng: np.random.Generator) -> float:
@@ -40,8 +43,23 @@ def permutation_p_value(design: Design, rng: np.random.Generator) -> float:
         scores: Floats = rng.permuted(np.broadcast_to(y, (count, len(y))), axis=1) @ x
         return scores
 
-    forced = int(design.layout.starts[design.layout.forced]) - 1
-    return p_value(y @ x, shuffled, whitening(x), forced)
+    return p_value(y @ x, shuffled, whitening(x), _forced(design))
+
+
+def sign_flip_p_value(rows: Whitened, forced: int, rng: np.random.Generator) -> float:
+    """Give each part's contribution a random sign, which allows any dependence within a part."""
+    x = unit_length(rows.x)
+    parts = np.add.reduceat(x * rows.y[:, None], rows.starts)
+
+    def flipped(count: int) -> Floats:
+        scores: Floats = rng.choice([-1.0, 1.0], (count, len(parts))) @ parts
+        return scores
+
+    return p_value(parts.sum(axis=0), flipped, whitening(x), forced)
+
+
+def _forced(design: Design) -> int:
+    return int(design.layout.starts[design.layout.forced]) - 1
 
 
 def p_value(observed: Floats, by_chance: Scores, whiten: Floats | None, forced: int) -> float:

@@ -1,0 +1,67 @@
+"""The verdict's sentences about grouped, serial and weighted rows, as plain text."""
+
+import math
+from collections.abc import Callable
+
+from ..sample.sample import Sample
+from ..sample.unit_names import unit_noun
+from ..sufficiency.assess import Assessment
+
+_LITTLE_GAIN = 0.25
+
+Size = Callable[[float], str]
+"""Words a mean squared error as a typical error."""
+
+
+def group_nouns(sample: Sample) -> tuple[str, str]:
+    """One and several: "school" and "schools", or “dnum” group and “dnum” groups."""
+    name = sample.plan.group or ""
+    return unit_noun(name) or (f"“{name}” group", f"“{name}” groups")
+
+
+def still_to_collect(sample: Sample, needed: int) -> str:
+    """The rows that are lacking, in the user's own unit; empty where rows are that unit."""
+    if needed <= sample.rows or sample.units.structure != "grouped":
+        return ""
+    more = math.ceil((needed - sample.rows) * sample.units.count / sample.rows)
+    return f": about {more:,} more {group_nouns(sample)[more != 1]} of the same size"
+
+
+def dependence(sample: Sample, found: Assessment, size: Size) -> str:
+    """What the rows are worth to this regression; empty for plain independent rows."""
+    if sample.units.structure == "independent" and sample.weights is None:
+        return ""
+    parts = [_worth(sample, found), _about_groups(sample, found), last_value(sample, found, size)]
+    return " ".join(filter(None, parts))
+
+
+def last_value(sample: Sample, found: Assessment, size: Size) -> str:
+    """How the model compares with the simplest forecast; empty without an order in time."""
+    error = found.dependence.last_value_error
+    if error is None or found.obstacle == "exact fit":
+        return ""
+    whose = f"each {group_nouns(sample)[0]}'s" if sample.plan.group else "the"
+    said = f"Simply repeating {whose} last value misses by {size(error)}"
+    if not found.dependence.last_value_beats(found.error.estimate):
+        return f"{said}, so the model does better."
+    said += ", which beats the model wherever that value is known"
+    return f"{said}." if sample.settings.difference else f"{said}: try predicting the changes."
+
+
+def _worth(sample: Sample, found: Assessment) -> str:
+    worth = round(found.dependence.effective_rows)
+    kind = "independent" if sample.weights is None else "independent, equally weighted"
+    amount = "as many" if worth >= sample.rows else f"about {worth:,}"
+    ones = "one" if worth == 1 else "ones"
+    return f"For this regression the {sample.rows:,} rows are worth {amount} {kind} {ones}."
+
+
+def _about_groups(sample: Sample, found: Assessment) -> str:
+    if sample.units.structure != "grouped":
+        return ""
+    (one, several), gain = group_nouns(sample), found.dependence.doubling_gain
+    said = f"The verdict is about predicting for new {several}."
+    if gain is not None and gain < _LITTLE_GAIN and found.verdict != "sufficient":
+        added = "almost nothing" if gain < 0.02 else f"only {gain:.0%}"
+        said += f" More rows per {one} cannot help much: twice as many would add {added}."
+    return said

@@ -1,13 +1,18 @@
 """The result of a check."""
 
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+import pandas as pd
+
+from ..diagnostics.diagnostics import Diagnostics
+from ..diagnostics.values import as_values
 from ..sample.sample import Sample
 from ..selection.curves import Curve, Curves, HeldOutCurve
 from ..sufficiency.assess import Assessment, Verdict
-from ..tables.origin import Origin
+from ..tables.origin import Origin, file_row
+from .diagnostics_wording import DiagnosticsWording, FocusWording
 from .model import Model, model_of
 from .wording import Wording, equation
 
@@ -20,6 +25,7 @@ class Report:
     curves: Curves
     assessment: Assessment
     origin: Origin | None  # the file that the table came from
+    frame: pd.DataFrame | None = None  # that table, which knows how its file counts the rows
 
     @property
     def verdict(self) -> Verdict | None:
@@ -41,12 +47,29 @@ class Report:
     def wording(self) -> Wording:
         return Wording(self.sample, self.curves, self.assessment)
 
+    @cached_property
+    def diagnostics(self) -> Diagnostics:
+        row_number = _data_row if self.frame is None else partial(file_row, self.frame)
+        return Diagnostics(self.sample, self.curves, self.assessment, row_number)
+
+    @property
+    def diagnostics_wording(self) -> DiagnosticsWording:
+        uncounted = self.origin is not None and self.frame is None
+        return DiagnosticsWording(self.diagnostics, "data row" if uncounted else "row")
+
+    @property
+    def focus_wording(self) -> FocusWording | None:
+        focus = self.diagnostics.focus
+        return None if focus is None else FocusWording(self.sample, focus)
+
     @property
     def notes(self) -> list[str]:
-        return [*(self.origin.notes if self.origin else ()), *self.wording.notes]
+        read = self.origin.notes if self.origin else ()
+        return [*read, *self.diagnostics_wording.notes, *self.wording.notes]
 
     def __str__(self) -> str:
-        return "\n".join([self.wording.headline, self.equation, *self.notes])
+        focus = [f"{words.effect} {words.power}".strip()] if (words := self.focus_wording) else []
+        return "\n".join([self.wording.headline, self.equation, *focus, *self.notes])
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values that make strict JSON. What does not apply is None."""
@@ -80,8 +103,13 @@ class Report:
             },
             "expected_r2": found.error.r2,
             "rows_needed": needed and asdict(needed),
+            **as_values(self.diagnostics),
             "notes": self.notes,
         }
+
+
+def _data_row(position: int) -> int:
+    return position + 1
 
 
 def _curve(curve: Curve) -> dict[str, Any]:

@@ -1,0 +1,98 @@
+"""The coefficient table of a selected model, in the file's units."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..sample.sample import Sample
+from .fit import Fit
+from .robust import Estimate, robust_errors
+
+ErrorKind = Literal["classical", "weighted", "grouped", "serial"]
+
+_ROUNDING = 1e-26  # of the response's sum of squares
+
+
+@dataclass(frozen=True)
+class CoefficientTable:
+    """Its tests and intervals take the terms as given, so they ignore selection."""
+
+    intercept: Estimate
+    slopes: dict[str, Estimate]
+    errors: ErrorKind
+
+
+@dataclass(frozen=True)
+class SignConflict:
+    """A coefficient whose sign is not that of its column's correlation with the response."""
+
+    name: str
+    coefficient: float
+    correlation: float
+
+
+def coefficient_table(sample: Sample, fit: Fit) -> CoefficientTable:
+    design = sample.design
+    # Each row turns scores on the orthonormal basis into one coefficient in the file's units.
+    contrasts = fit.inverse * (design.scale[-1] / design.scale[fit.used])[:, None]
+    contrasts[0] -= design.centre[fit.used[1:]] @ contrasts[1:]
+    peaks = np.abs(contrasts).max(axis=1)
+    contrasts /= peaks[:, None]  # extreme units must not overflow when squared
+
+    values, errors = _least_squares(fit, contrasts)
+    df, kind = np.full(fit.rank, max(fit.df, 1.0)), error_kind(sample)
+    if fit.df == 0:
+        errors[:] = np.nan
+    elif fit.rss < _ROUNDING * (design.y @ design.y):
+        errors[:] = 0.0
+    elif kind != "classical":
+        influence = fit.basis @ contrasts.T
+        robust = robust_errors(influence, fit.basis, fit.residuals, sample.units.bounds)
+        errors, df = robust.standard_error, robust.df
+    values = values * peaks
+    values[0] += design.centre[-1]
+    estimates = [
+        Estimate(value, None if math.isnan(error) else error, freedom)
+        for value, error, freedom in np.column_stack([values, errors * peaks, df]).tolist()
+    ]
+    labels = sample.labels
+    names = [labels[column - 1] for column in fit.used[1:]]
+    return CoefficientTable(estimates[0], dict(zip(names, estimates[1:], strict=True)), kind)
+
+
+def error_kind(sample: Sample) -> ErrorKind:
+    if sample.units.structure != "independent":
+        return sample.units.structure
+    return "classical" if sample.weights is None else "weighted"
+
+
+def sign_conflicts(sample: Sample, fit: Fit) -> tuple[SignConflict, ...]:
+    """Factors of three or more levels are passed over: their signs depend on the reference."""
+    design, labels = sample.design, sample.labels
+    single = design.layout.widths[design.layout.term_of_column[fit.used]] == 1
+    triangle = np.linalg.inv(fit.inverse)
+    lengths = np.linalg.norm(triangle, axis=0) * np.linalg.norm(design.y)
+    correlations = fit.scores @ triangle / lengths
+    slopes = fit.coefficients
+    opposed = single & (slopes * correlations < 0)
+    opposed &= (np.abs(correlations) > 1e-9) & (np.abs(slopes) > 1e-9) & (fit.used > 0)
+    slopes = slopes * design.scale[-1] / design.scale[fit.used]
+    return tuple(
+        SignConflict(labels[fit.used[i] - 1], float(slopes[i]), float(correlations[i]))
+        for i in np.flatnonzero(opposed)
+    )
+
+
+def _least_squares(fit: Fit, contrasts: Floats) -> tuple[Floats, Floats]:
+    """Estimates and classical standard errors, from statsmodels."""
+    from statsmodels.regression.linear_model import OLS
+
+    # The rows rotated onto the basis and the residual: the same regression, in rank + 1 rows.
+    response = np.append(fit.scores, math.sqrt(fit.rss))
+    model = OLS(response, np.eye(fit.rank + 1, fit.rank), hasconst=False)
+    model.df_resid = max(fit.df, 1)
+    result = model.fit()
+    return contrasts @ result.params, np.sqrt(result.cov_params(r_matrix=contrasts).diagonal())

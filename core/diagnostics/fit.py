@@ -1,0 +1,72 @@
+"""Least squares on given columns, kept in the form that every check here needs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..sample.design import Layout
+from ..selection.path import Path, select
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """In the design's units: rows are multiplied by the roots of their weights."""
+
+    used: Ints  # the columns that have a coefficient
+    basis: Floats  # orthonormal, and equal to those columns @ `inverse`
+    inverse: Floats
+    scores: Floats  # the response along each basis vector
+    residuals: Floats
+
+    @classmethod
+    def along(cls, path: Path, columns: Floats, k: int) -> Self:
+        """The path's model with k terms. The last column is the response."""
+        used = path.pivots[: path.ranks[k]]
+        inverse = np.linalg.inv(path.factor[: len(used), used]).astype(np.float64)
+        basis, y = columns.take(used, axis=1) @ inverse, columns[:, -1]
+        scores = y @ basis
+        scores += (y - basis @ scores) @ basis  # regains the digits that near-collinearity costs
+        return cls(used, basis, inverse, scores, y - basis @ scores)
+
+    @classmethod
+    def of(cls, columns: Floats) -> Self:
+        """The last column on all the others, less any that those before it make redundant."""
+        count = columns.shape[1] - 2
+        layout = Layout.of(np.ones(count, np.int64), forced=count)
+        return cls.along(select(np.ascontiguousarray(columns), layout, 0), columns, 0)
+
+    @property
+    def rows(self) -> int:
+        return len(self.residuals)
+
+    @property
+    def rank(self) -> int:
+        return len(self.used)
+
+    @property
+    def df(self) -> int:
+        return self.rows - self.rank
+
+    @property
+    def rss(self) -> float:
+        return float(self.residuals @ self.residuals)
+
+    @property
+    def coefficients(self) -> Floats:
+        return self.inverse @ self.scores
+
+    @property
+    def fitted(self) -> Floats:
+        return self.basis @ self.scores
+
+    @cached_property
+    def leverage(self) -> Floats:
+        leverage: Floats = np.einsum("ij,ij->i", self.basis, self.basis)
+        return leverage
+
+    def unexplained(self, columns: Floats) -> Floats:
+        """What is left of other columns once the model's are projected out."""
+        return columns - self.basis @ (self.basis.T @ columns)

@@ -1,0 +1,163 @@
+"""One coefficient: its interval, and the rows that it takes to detect an effect.
+
+The recommended model will not do for this. It drops a confounder whose own effect is unclear, and
+keeps the term itself only when its estimate happens to be large. So the term is adjusted for every
+other candidate, with no selection. Where those are too many, it is adjusted for the ones that
+predict either it or the response (double selection: Belloni, Chernozhukov and Hansen, 2014).
+"""
+
+import math
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import InputError
+from ..sample.design import Layout
+from ..sample.sample import Sample
+from ..sample.terms import Term, quoted
+from ..selection.path import select
+from .carry_over import Decorrelated
+from .fit import Fit
+from .opinions import POWER, power
+from .robust import Estimate, robust_errors
+from .search import fewest
+
+_SPARE_ROWS = 20  # with this many beyond the parameters, or half the rows, nothing is selected
+_RANGE = 1.2816  # standard errors either side, for 80%
+
+
+@dataclass(frozen=True)
+class RowsForPower:
+    estimate: int
+    low: int  # an 80% range, as the noise is only estimated
+    high: int
+
+
+@dataclass(frozen=True)
+class Focus:
+    name: str
+    term: Term
+    adjusted_for: tuple[str, ...]
+    selected: bool  # those came from double selection, so the interval is approximate
+    estimate: Estimate | None = None
+    obstacle: Literal["redundant", "exact fit", "too few rows"] | None = None
+    detectable: float | None = None  # the effect that these rows have 80% power for
+    power: float | None = None  # for the smallest effect that matters
+    rows_needed: RowsForPower | None = None
+
+
+def focus_on(sample: Sample, name: str, smallest_effect: float | None) -> Focus:
+    """`name` is that of a term or, in a factor, of one level's coefficient ("diet = B")."""
+    design, layout = sample.design, sample.design.layout
+    column = focus_column(sample, name)
+    number = int(layout.term_of_column[column])
+    others = _adjusters(sample, number)
+    room = max(sample.rows // 2, sample.rows - _SPARE_ROWS)
+    selected = 1 + layout.widths[[number, *others]].sum() > room and (others >= layout.forced).any()
+    if selected:
+        others = _double_selection(sample, column, others)
+    names = tuple(term.name for term in sample.terms_at(others))
+    found = Focus(sample.labels[column - 1], sample.terms[number - 1], names, bool(selected))
+
+    beside = layout.columns_of(np.array([0, number, *others]))
+    columns = design.columns.take([*beside[beside != column], column, -1], axis=1)
+    plain = Fit.of(columns)
+    if plain.df == 0:
+        return replace(found, obstacle="too few rows")
+    rows = Decorrelated.of(sample, plain, columns)
+    fit, unit = rows.fit, float(design.scale[-1] / design.scale[column])
+    if fit.used[-1] != len(beside) - 1:
+        return replace(found, obstacle="redundant")
+    value = float(fit.coefficients[-1]) * unit
+    if plain.rss < 1e-20 * (design.y @ design.y):
+        return replace(found, estimate=Estimate(value, None, fit.df), obstacle="exact fit")
+    robust = robust_errors(fit.basis @ fit.inverse[-1:].T, fit.basis, fit.residuals, rows.bounds)
+    error, df = float(robust.standard_error[0]) * unit, float(robust.df[0])
+    if not error > 1e-12 * unit:
+        return replace(found, estimate=Estimate(value, None, df), obstacle="too few rows")
+
+    # The log of an estimated variance is too low by about 1/df, which would flatter the plan.
+    firmness = min(df, float(robust.observed_df[0]))
+    planned = error * math.exp(0.5 / firmness)
+    found = replace(found, estimate=Estimate(value, error, df), detectable=planned * _needed_t(df))
+    if smallest_effect is None:
+        return found
+    t = smallest_effect / planned
+    needed = _rows_for(t, df, firmness, fit.rows, fit.rank)
+    return replace(found, power=t_power(t, df), rows_needed=needed)
+
+
+def focus_column(sample: Sample, name: str) -> int:
+    """The design's column for this name."""
+    labels = sample.labels
+    if name in labels:
+        return labels.index(name) + 1
+    for term in sample.terms:
+        if term.name == name and len(term.labels) == 1:
+            return labels.index(term.labels[0]) + 1
+        if term.name == name:
+            raise InputError(
+                f'"{name}" has a coefficient for each level but "{term.reference}". Focus on one '
+                f"of {quoted(term.labels)}."
+            )
+    close = get_close_matches(name, [term.name for term in sample.terms], 1)
+    hint = f' Did you mean "{close[0]}"?' if close else ""
+    raise InputError(f'The term to focus on, "{name}", is not among the candidates.{hint}')
+
+
+def t_power(t: float, df: float) -> float:
+    """Of a two-sided 5% test, for a true effect of t standard errors."""
+    return power(t * t, 1, df)
+
+
+def _needed_t(df: float) -> float:
+    thousandths = fewest(lambda t: t_power(t / 1000, df) >= POWER, 2800)
+    return (thousandths or math.inf) / 1000
+
+
+def _rows_for(t: float, df: float, firmness: float, rows: int, spent: int) -> RowsForPower | None:
+    """Information and degrees of freedom both grow with the rows beyond those spent on fitting."""
+
+    def solve(t: float) -> int | None:
+        def enough(n: int) -> bool:
+            growth = (n - spent) / (rows - spent)
+            return df * growth >= 1 and t_power(t * math.sqrt(growth), df * growth) >= POWER
+
+        return fewest(enough, spent + 2)
+
+    # The log of the standard error has variance 1/2df from the noise, and some from the predictor.
+    slack = math.exp(_RANGE * math.sqrt(0.65 / firmness))
+    estimate, low, high = solve(t), solve(t * slack), solve(t / slack)
+    return RowsForPower(estimate, low, high) if estimate and low and high else None
+
+
+def _adjusters(sample: Sample, number: int) -> Ints:
+    """The other terms, less the focus's own functions, which cannot stay fixed while it moves."""
+    focus, forced = sample.terms[number - 1], len(sample.forced)
+
+    def rival(term: Term) -> bool:
+        is_parent = bool(focus.centres) and term.function in ("column", "factor")
+        return not is_parent and any(source in focus.sources for source in term.sources)
+
+    kept = [t for t, term in enumerate(sample.terms, 1) if t <= forced or not rival(term)]
+    return np.array([t for t in kept if t != number], np.int64)
+
+
+def _double_selection(sample: Sample, column: int, others: Ints) -> Ints:
+    design, layout = sample.design, sample.design.layout
+    forced, free = others[others < layout.forced], others[others >= layout.forced]
+
+    def predictors_of(target: int, given: Ints) -> Ints:
+        terms = np.concatenate([given, free])
+        columns = design.columns.take([0, *layout.columns_of(terms), target], axis=1)
+        path = select(columns, Layout.of(layout.widths[terms], len(given)), sample.rows // 6)
+        # At this level about one useless term enters in every second sample.
+        steps = min(path.f_test_terms(0.5 / len(free)), (path.ranks <= sample.rows // 3).sum())
+        return terms[path.order[:steps] - 1]
+
+    own = np.append(forced, layout.term_of_column[column])
+    chosen = np.union1d(predictors_of(column, forced), predictors_of(-1, own))
+    return np.concatenate([forced, chosen])

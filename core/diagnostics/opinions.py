@@ -1,0 +1,104 @@
+"""What the usual sample size rules ask for. None of them looks at held-out error."""
+
+import math
+from dataclasses import dataclass
+
+from ..sample.sample import Sample
+from ..sufficiency.assess import Assessment
+from .search import fewest
+
+ALPHA, POWER = 0.05, 0.8
+
+
+@dataclass(frozen=True)
+class Riley:
+    """Rows for each criterion of Riley et al. (2019) for a continuous outcome."""
+
+    shrinkage: int  # coefficients need shrinking by at most 10%
+    optimism: int  # R² is overstated by at most 0.05
+    residual_sd: int  # the noise is known to within 10%
+    mean: int | None  # so is the mean response; None where that means nothing
+
+    @property
+    def rows(self) -> int:
+        return max(self.shrinkage, self.optimism, self.residual_sd, self.mean or 0)
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """Rows are independent ones, to be compared with `effective_rows`."""
+
+    parameters: int  # of all the candidates, the intercept aside
+    effective_rows: float
+    r2: float | None  # planned for; without one, the last three are None
+    ten_per_parameter: int
+    green: int  # for testing the whole regression
+    green_one_predictor: int
+    riley: Riley | None = None
+    f_test_rows: int | None = None  # for 80% power
+    f_test_power: float | None = None  # with the rows in hand
+
+
+def riley(
+    r2: float, parameters: int, mean: float | None, sd: float, shrinkage: float = 0.9
+) -> Riley:
+    """For an adjusted R². With R² 0.2, 25 parameters, mean 1.9 and SD 0.6 it takes 918 rows."""
+    from scipy.special import stdtrit
+
+    p = parameters
+
+    def shrinks_little(n: int) -> bool:
+        unexplained = (1 - r2) * (n - p - 1) / (n - 1)
+        return 1 + (p - 2) / (n * math.log(unexplained)) >= shrinkage
+
+    def knows_mean(n: int) -> bool:
+        margin = stdtrit(n - p - 1, 0.975) * sd * math.sqrt((1 - r2) / n)
+        return bool(margin <= 0.1 * abs(mean or 0))
+
+    first = fewest(shrinks_little, p + 2)
+    assert first is not None, "R² must be clear of 0"
+    second, third = math.ceil(round(1 + p * (1 - r2) / 0.05, 8)), 234 + p
+    return Riley(first, second, third, fewest(knows_mean, p + 2) if mean else None)
+
+
+def f_test_power(r2: float, parameters: int, rows: float) -> float:
+    """Of the overall F test at 5%. R² 0.1, 5 parameters and 110 rows give 0.752."""
+    return power(rows * r2 / (1 - r2), parameters, rows - parameters - 1)
+
+
+def power(noncentrality: float, width: int, df: float) -> float:
+    """Of a 5% F test of `width` parameters."""
+    from scipy.special import fdtri, ncfdtr
+
+    critical = float(fdtri(width, df, 1 - ALPHA))
+    missed = float(ncfdtr(width, df, min(noncentrality, 1e6), critical))
+    return 1.0 if math.isnan(missed) else 1 - missed  # NaN far out in the tail
+
+
+def second_opinions(sample: Sample, assessment: Assessment) -> Opinions:
+    """For the R² expected on new data or, where there is no signal, the one assumed."""
+    p, rows = sample.design.x.shape[1] - 1, assessment.dependence.effective_rows
+    shown = assessment.verdict not in (None, "no signal")
+    r2 = assessment.error.r2 if shown else sample.settings.assumed_r2
+    by_count = 10 * p, 50 + 8 * p, 104 + p
+    if r2 is None or r2 < 1e-6:
+        return Opinions(p, rows, None, *by_count)
+    planned = min(r2, 1 - 1e-9)
+    return Opinions(
+        p,
+        rows,
+        planned,
+        *by_count,
+        riley(planned, p, *_mean_and_sd(sample)),
+        fewest(lambda n: f_test_power(planned, p, n) >= POWER, p + 2),
+        f_test_power(planned, p, rows) if rows >= p + 2 else None,
+    )
+
+
+def _mean_and_sd(sample: Sample) -> tuple[float | None, float]:
+    """No mean where "within 10% of it" says nothing: for logs, changes and a centred response."""
+    design, settings = sample.design, sample.settings
+    mean, sd = float(design.centre[-1]), math.sqrt(design.y @ design.y / (design.rows - 1))
+    sd *= float(design.scale[-1])
+    centred = abs(mean) < 2 * sd / math.sqrt(design.rows)
+    return None if centred or settings.log_response or settings.difference else mean, sd

@@ -1,0 +1,95 @@
+"""The recommended model: its equation, coefficients and terms, and what other rules would say."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.diagnostics.robust import Estimate
+from core.report.diagnostics_wording import IGNORES_SELECTION, p_value
+from core.report.figures.diagnostics import selection_shares
+from core.report.report import Report
+from core.report.wording import number
+from ui.widgets import bullets, escape, say, show_chart
+
+_MOST_REMARKS = 4
+
+
+def equation(report: Report) -> None:
+    words = report.wording
+    say(f"{words.title}.", words.support, words.expectation)
+    st.code(report.equation, language=None, wrap_lines=True)
+
+
+def coefficients(report: Report) -> None:
+    table, words = report.diagnostics.coefficients, report.diagnostics_wording
+    st.subheader("Coefficients", anchor=False)
+    references = [
+        f'Levels of "{term.name}" are compared with "{term.reference}".'
+        for term in report.model.terms
+        if term.reference is not None
+    ]
+    meaning = "Each is the change in the response per unit of its term, the others held fixed."
+    st.caption(escape(" ".join([meaning, *references[:_MOST_REMARKS], words.errors])))
+    rows = [_row(*named) for named in [("(Intercept)", table.intercept), *table.slopes.items()]]
+    _table(rows, ("Term", "Coefficient", "Standard error", "95% interval", "p value"), text=1)
+    st.info(IGNORES_SELECTION, icon=":material/info:")
+    if conflicts := words.sign_conflicts:
+        st.subheader("Signs that may surprise", anchor=False)
+        bullets(_first_few(conflicts))
+
+
+def terms(report: Report) -> None:
+    words = report.diagnostics_wording
+    show_chart(selection_shares(report.diagnostics), "selection_shares")
+    bullets(_first_few(words.twins))
+    st.subheader("What a standard program would keep", anchor=False)
+    say(report.wording.f_test, words.f_test_terms)
+
+
+def second_opinions(report: Report) -> None:
+    words, sample = report.diagnostics_wording, report.sample
+    have = round(report.diagnostics.opinions.effective_rows)
+    st.subheader("What the usual rules ask for", anchor=False)
+    worth = f", worth about {have:,} independent ones" * (have != sample.rows)
+    say(f"You have {sample.rows:,} rows{worth}.", words.opinions_basis)
+    rows = [
+        (rule, "Yes" if have >= asked else "No", f"{asked:,}", aim)
+        if asked
+        else (rule, "Does not apply", "", aim)
+        for rule, aim, asked in words.opinions
+    ]
+    _table(rows, ("Rule", "Met?", "Rows", "Its aim"), text=4)
+    st.caption(
+        "These rules aim at different things, and none tests the model on held-out rows, so they "
+        "can disagree with the verdict and with each other. Sources: Green (1991); Riley and "
+        "colleagues (2019)."
+    )
+    say("SampleCheck's own answer:", f"{report.wording.title.lower()}.", report.wording.need)
+
+
+def _row(name: str, estimate: Estimate) -> tuple[str, ...]:
+    error, interval, p = estimate.standard_error, estimate.interval, estimate.p_value
+    return (
+        name,
+        number(estimate.value, 5),
+        "" if error is None else number(error),
+        "" if interval is None else " to ".join(number(end) for end in interval),
+        "" if p is None else p_value(p),
+    )
+
+
+def _table(rows: Sequence[tuple[str, ...]], headings: tuple[str, ...], *, text: int) -> None:
+    """Columns after the first `text` hold numbers."""
+    numbers = {name: st.column_config.TextColumn(alignment="right") for name in headings[text:]}
+    st.dataframe(
+        pd.DataFrame(rows, columns=list(headings)),
+        hide_index=True,
+        height="content" if len(rows) <= 16 else "auto",
+        column_config=numbers,
+    )
+
+
+def _first_few(sentences: list[str]) -> list[str]:
+    more = len(sentences) - _MOST_REMARKS
+    return sentences[:_MOST_REMARKS] + [f"And {more} more of the kind."] * (more > 0)

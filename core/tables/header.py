@@ -11,7 +11,7 @@ from .table import Mask, ReadError, Rows
 
 _SEARCHED = 300  # rows from the top
 _UNIT_CELL = rf"^(?:[(\[].*[)\]]|[-–—=:_ ]+|(?:(?:{UNIT}|{CURRENCY}|units?|count)[/ ]?)+)$"
-_PROSE = re.compile(r"\S+ \S+ \S|: |:$|^#|=")
+_PROSE = r"\S+ \S+ \S|: |:$|="
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +51,9 @@ def _comments(grid: Grid, rows: Rows) -> Mask:
     marked = np.flatnonzero(comment)
     if len(marked):
         cells = cells.take(marked)
-        kinds = grid.kinds(rows[marked], np.arange(min(4, grid.index.shape[1])))
         is_value = matches(cells, r"^#(?:\S+[!?]|N/?[AVDB](?:/.)?|Н/Д|#{3,})$")
-        has_numbers = (kinds[:, 1:2] != WORDS).all(axis=1) & (grid.fill[rows[marked]] > 1)
-        comment[marked] = ~is_value & (matches(cells, r"^#(?:\s|$)") | ~has_numbers)
+        alone = grid.fill[rows[marked]] == 1
+        comment[marked] = ~is_value & (matches(cells, r"^#(?:\s|$)") | alone)
         # "# 1", "# 2" and so on label rows when nearly every row has one.
         if len(rows) - comment.sum() <= 1:
             comment[:] = False
@@ -85,8 +84,6 @@ def find_header(grid: Grid, usual: Profile) -> tuple[int | None, int]:
     candidates = [at for at in candidates if not comment[at]] or [
         at for at in candidates[-1:] if at == end - 1 and fill[at] >= usual.fill
     ]
-    if grid.row(rows[start])[0] == "#" and words[start] and fill[start] >= usual.fill:
-        candidates = [start]
     first = start + int(np.argmax((full | (numbers > 0))[start:] & ~comment[start:]))
     if candidates:
         header = _best(grid, rows[candidates[:20]], usual)
@@ -119,15 +116,26 @@ def _best(grid: Grid, rows: Rows, usual: Profile) -> int:
     """Of rows of words above the data, the one with the most names; of equals, the first."""
 
     def merit(row: int) -> tuple[bool, int, bool]:
-        cells = grid.row(row)
+        cells = header_names(grid, row)
         names = [cells[column] for column in usual.columns if cells[column]]
         # With few columns, a title that holds a comma is as wide as the header.
-        is_title = usual.fill <= 3 and bool(_PROSE.search(names[0] if names else ""))
+        prose = _PROSE if usual.numeric.sum() < 2 else r"[ =]|:$"
+        is_title = usual.fill <= 3 and bool(re.search(prose, names[0] if names else ""))
         is_words = (grid.kinds(np.array([row]), usual.columns) != NUMBER).all()
         may_name = row == rows[0] or (is_words and not is_units_row(grid, row))
         return bool(may_name), len(names) + len(set(names)), not is_title
 
     return int(max(rows, key=merit))
+
+
+def header_names(grid: Grid, row: int) -> list[str]:
+    """A blank name is taken from the row above, as in a header of two rows with merged cells."""
+    names = grid.row(row)
+    if row == 0 or grid.fill[row - 1] < 2 or grid.row(row - 1)[0].startswith("#"):
+        return names
+    width = len(names) if grid.lengths is None else grid.lengths[row]
+    merged = [name or above for name, above in zip(names, grid.row(row - 1), strict=True)]
+    return merged[:width] + names[width:]
 
 
 def is_units_row(grid: Grid, row: int) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from .grid import MISSING, NUMBER, WORDS, Grid
-from .header import Profile, find_header, is_units_row, profile
+from .header import Profile, find_header, header_names, is_units_row, profile
 from .phrases import listed, quoted, row_numbers
 from .spellings import as_mask, matches
 from .table import Mask, Options, ReadError, Rows
@@ -31,7 +31,7 @@ def find_layout(grid: Grid, options: Options, notes: list[str]) -> Layout:
     """The table's place, with a note on everything else."""
     usual = profile(grid)
     header, first = _header(grid, usual, options)
-    names = [""] * grid.index.shape[1] if header is None else _names(grid, header)
+    names = _names(grid, header)
 
     def leave_out(rows: Rows, what: str) -> None:
         if len(rows):
@@ -90,12 +90,15 @@ def _header(grid: Grid, usual: Profile, options: Options) -> tuple[int | None, i
     return (row - 1 if row else None), row
 
 
-def _names(grid: Grid, header: int) -> list[str]:
-    """A blank name is taken from the row above, as in a header of two rows with merged cells."""
-    names = grid.row(header)
-    if header == 0 or grid.fill[header - 1] < 2 or grid.lengths is not None:
-        return names
-    return [name or above for name, above in zip(names, grid.row(header - 1), strict=True)]
+def _names(grid: Grid, header: int | None) -> list[str]:
+    if header is None:
+        return [""] * grid.index.shape[1]
+    names = header_names(grid, header)
+    # NumPy writes "# x y", where the space makes a field of the comment mark.
+    lengths = grid.lengths
+    if names[0] == "#" and lengths is not None and lengths[header] == np.median(lengths) + 1:
+        return [*names[1:], ""]
+    return names
 
 
 def _repeats(grid: Grid, header: int, rows: Rows) -> Mask:

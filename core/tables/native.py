@@ -141,6 +141,6 @@ def _refuse_failure(answer: dict[str, Any], what: str) -> None:
         raise ReadError("The workbook has a password. Save a copy without one.")
     if "encoding" in cause or "unicode" in cause or "byte sequence" in cause:
         raise ReadError(f"The text in the {what} cannot be read. Choose its encoding.", "encoding")
-    raise ReadError(
-        f"The {what} is damaged, or of a kind that cannot be read. Save it again, or as CSV."
-    )
+    # A far cell in an ods file fails just as damage does.
+    other = "has a stray cell far from its table" if advice else "is of a kind that cannot be read"
+    raise ReadError(f"The {what} is damaged, or {other}. Save the table again, or as CSV.")

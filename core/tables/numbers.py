@@ -59,11 +59,14 @@ def find_convention(cells: pa.Array, decimal: str | None, separator: str | None)
     digits = _parts(cells).field("digits")
     point, comma = (matches(digits, _VALID[mark]) for mark in ".,")
     points, commas = (point & ~comma).sum(), (comma & ~point).sum()
-    # One mistyped 1,5 must not turn a file of 1.234 and 2.345 into thousands.
-    could_be_points = (point & comma & matches(digits, r"\.")).sum()
-    if commas > points + could_be_points / (1 if separator == "," else 20):
+    if commas <= points:
+        return Convention("." if points else None, doubt_points=separator == ";" and not points)
+    # A mistyped 1,5 must not turn a file of 1.234 and 2.345 into thousands.
+    at_stake = (point & comma & matches(digits, r"\.")).sum()
+    no_slip = commas > min(2, at_stake) or separator == ";" or matches(digits, r"\..*,").any()
+    if no_slip and commas > at_stake / 20:
         return Convention(",")
-    return Convention("." if points else None, doubt_points=separator == ";" and not points)
+    return Convention(doubt_points=True)
 
 
 def _count_points(cells: pa.Array) -> int:

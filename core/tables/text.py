@@ -23,7 +23,7 @@ _NO_SEPARATOR = "\x1f"  # for a single column
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table)|[\[{]\s*[\[{]|\{\s*\"|\{\\rtf)", re.I)
 _SPACE_BEFORE_QUOTE = rb' "(?<![^\n,;\t|: ] ")'
-_DIGITS_AS_ONES = str.maketrans("023456789", "1" * 9)
+_DIGITS_AS_ONES = str.maketrans("023456789", "1" * 9, "\xa0\u202f")
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,12 +95,13 @@ def _lines(data: bytes) -> Iterator[str]:
 
 
 def _sample(data: bytes) -> list[str]:
-    """Some whole lines from the top, clear of comments and, in a long file, of titles."""
+    """Some whole lines from inside the table, clear of comments, titles and footnotes."""
     lines = (line for line in _lines(data) if line.strip() and not line.startswith("# "))
     top = list(islice(lines, 8))
     longest = max(map(len, top), default=1)
     top += islice(lines, min(120, 60_000 // longest))
-    return top[-max(2, min(50, 10_000 // longest)) :]
+    inside = top[len(top) // 3 : len(top) - len(top) // 5] if len(top) > 5 else top
+    return inside[-max(2, min(50, 10_000 // longest)) :]
 
 
 def _find_separator(sample: list[str]) -> str:

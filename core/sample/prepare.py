@@ -15,7 +15,7 @@ from .ordering import time_values
 from .roles import RowPlan, choose_predictors
 from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
 from .sample import Sample
-from .terms import candidate_terms, layout_of, quoted, with_levels_ranked
+from .terms import candidate_terms, layout_of, quoted
 from .units import Units
 from .variables import (
     Variable,
@@ -23,6 +23,7 @@ from .variables import (
     read_predictor,
     read_response,
     read_test_rows,
+    with_levels_ranked,
     without_missing_codes,
 )
 from .weights import read_weights
@@ -201,7 +202,8 @@ def _varying(rows: _Rows, notes: list[str]) -> dict[str, Variable]:
         elif variable.levels is None:
             variables[variable.name] = variable
         else:
-            variables[variable.name] = factor = with_levels_ranked(variable, rows.response.values)
+            factor = with_levels_ranked(variable, rows.response.values, pairs_by_name=True)
+            variables[variable.name] = factor
             counts = zip(factor.levels or (), np.bincount(factor.codes), strict=True)
             if alone := [level for level, count in counts if count == 1]:
                 notes.append(

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .roles import RowPlan
-from .terms import with_levels_ranked
-from .variables import Variable
+from .variables import Variable, with_levels_ranked
 
 
 def complete_rows(variables: Sequence[Variable]) -> tuple[Ints, dict[str, Ints]]:

@@ -49,22 +49,6 @@ class Term:
         return x[None]
 
 
-def with_levels_ranked(factor: Variable, response: Floats) -> Variable:
-    """Keep the levels that occur, as 0, 1, … from the most common down, whatever their names.
-
-    Two levels are put in alphabetical order instead: there the order affects no prediction.
-    """
-    names, codes = factor.levels or (), factor.codes
-    counts = np.bincount(codes, minlength=len(names))
-    order = np.lexsort((np.bincount(codes, response, len(names)), -counts))
-    kept = order[: np.count_nonzero(counts)].tolist()
-    if len(kept) == 2:
-        kept.sort(key=names.__getitem__)
-    place = np.zeros(len(names))
-    place[kept] = np.arange(len(kept))
-    return Variable(factor.name, place[codes], tuple(names[level] for level in kept))
-
-
 def plain_term(variable: Variable) -> Term:
     name, levels = variable.name, variable.levels
     if levels is None:

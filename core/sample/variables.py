@@ -33,6 +33,24 @@ class Variable:
         return self.values.astype(np.int64)
 
 
+def with_levels_ranked(factor: Variable, response: Floats, pairs_by_name: bool = False) -> Variable:
+    """Keep the levels that occur, as 0, 1, … from the most common down.
+
+    Ties go by the response, so that neither names nor the order of rows matter. Two levels may
+    be put in alphabetical order instead, as there the order affects no prediction.
+    """
+    names, codes = factor.levels or (), factor.codes
+    counts = np.bincount(codes, minlength=len(names))
+    spread = (response - response.min()) / (np.ptp(response) or 1.0) if len(codes) else response
+    score = np.bincount(codes, np.exp(spread), len(names)).round(6)
+    kept = np.lexsort((names, score, -counts))[: np.count_nonzero(counts)].tolist()
+    if pairs_by_name and len(kept) == 2:
+        kept.sort(key=names.__getitem__)
+    place = np.zeros(len(names))
+    place[kept] = np.arange(len(kept))
+    return Variable(factor.name, place[codes], tuple(names[level] for level in kept))
+
+
 def without_missing_codes(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     frame = frame.copy(deep=False)
     for name, code in settings.missing_codes:

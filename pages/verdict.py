@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.report.figures.curves import held_out_error
 from core.report.wording import ASSUMPTION
-from ui import results, verdict, what_if
+from ui import model_focus, results, verdict, what_if
 from ui.shell import require_shell
 from ui.widgets import show_chart
 
@@ -31,6 +31,7 @@ verdict.notes(report)
 if report.assessment.obstacle != "exact fit":
     verdict.accuracy(report)
 what_if.more_rows(report)
+model_focus.one_coefficient(report)
 what_if.fewer_candidates(report)
 if report.verdict:
     st.caption(ASSUMPTION)

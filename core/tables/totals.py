@@ -58,7 +58,7 @@ def find_totals(grid: Grid, layout: Layout, convention: Convention) -> Mask:
     end = len(rows) - int(np.argmin(np.r_[labelled[::-1], False]))  # where the last labels start
 
     previous = 0
-    subtotals = np.flatnonzero(matches(starts, _ANY_TOTAL)) if labelled.any() else []
+    subtotals = np.flatnonzero(matches(starts, _ANY_TOTAL))
     for at in subtotals[:2000]:
         totals[at] = at - previous > 1 and _agrees(values[at], values[previous:at], np.sum)
         previous = at + 1

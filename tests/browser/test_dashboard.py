@@ -67,6 +67,7 @@ def test_unusable_input_is_explained_and_the_settings_stay(page, server, settle)
     pick(page, "response", "x2")
     settle(page)
     page.get_by_text("Weights, groups and time").click()
+    page.wait_for_function("document.querySelector('details[open]').getAnimations().length == 0")
     pick(page, "weights", "w")
     expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(r"row 11", re.IGNORECASE))
 

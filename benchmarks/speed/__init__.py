@@ -1,0 +1,1 @@
+"""Speed, as ratios to a peer or a baseline timed in the same run."""

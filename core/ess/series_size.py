@@ -60,7 +60,6 @@ def series_size(
     alternates = rho[1:].min() < -3 / math.sqrt(length) or rho[1] < -2 / math.sqrt(length)
     quoted = lower if alternates else min(lower, length)
     low, high = likely_range(length, quoted, higher)
-    high = high if alternates else min(high, length)
     means = observed.means(codes)
     trend = linear_trend(steps, (means - observed.mean) / observed.sd)
     caution, notes = _judge(length, quoted, trend is not None)

@@ -59,7 +59,9 @@ class Settings:
             elif key in ("missing_codes", "extra_terms"):
                 options[key] = tuple(tuple(item) for item in value)
         given = {key: value for key, value in options.items() if value is not None}
-        return cls(**{"response": None, **given})
+        if "response" not in given:
+            raise InputError("Name the response: the column to predict.")
+        return cls(**given)
 
     def validate(self) -> None:
         """Refuse values that are wrong whatever the table holds."""

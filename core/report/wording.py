@@ -30,7 +30,7 @@ def number(value: float, figures: int = 3) -> str:
     """A few significant figures, with thousands marked and no exponent unless extreme."""
     if value == 0 or not math.isfinite(value):
         return f"{value:g}"
-    power = math.floor(math.log10(abs(value)))
+    power = int(f"{value:.{figures - 1}e}".partition("e")[2])  # after rounding: 9.996 is 10.0
     decimals = figures - 1 - power
     plain = f"{round(value, decimals):,.{max(decimals, 0)}f}"
     return (plain if -5 <= power < 10 else f"{value:.{figures - 1}e}").replace("-", "−")
@@ -71,7 +71,7 @@ class Wording:
             return "Too few rows to tell" if found.too_few_to_tell else "No signal"
         if found.verdict == "insufficient":
             reachable = found.rows_needed and found.rows_needed.estimate
-            return "Not enough yet" if reachable else "More rows will not be enough"
+            return "Not enough yet" if reachable else "More rows are unlikely to be enough"
         return "Enough" if found.verdict == "sufficient" else "Borderline"
 
     @property
@@ -111,14 +111,18 @@ class Wording:
             return f"An R² above {ceiling} would have shown, so more rows are unlikely to help."
         if needed.estimate is None:
             floor = found.learning.floor if found.learning else 0.0
+            hope = f"; with luck, {needed.low:,} rows might do" if needed.low else ""
             return (
                 f"Even unlimited rows are expected to leave errors near {self.size(floor)}, more "
-                "than you accept. That calls for better predictors."
+                f"than you accept. That calls for better predictors{hope}."
             )
         span = f"{needed.low:,} to {needed.high:,}" if needed.high else f"{needed.low:,} or more"
         about = f"bout {needed.estimate:,} rows ({span})"
         if found.verdict == "no signal":
-            return f"If the true R² is {self.sample.settings.assumed_r2:g}, a{about} are needed."
+            return (
+                f"If the true R² is {self.sample.settings.assumed_r2:g}, a{about} are needed: "
+                "fewer if a few predictors carry it, more if it is spread over all of them."
+            )
         if found.verdict == "sufficient":
             return f"A{about} would have done."
         return f"A{about} are needed{still_to_collect(self.sample, needed.estimate)}."

@@ -1,6 +1,7 @@
 """The numbers that selection works on: centred, scaled and weighted columns, grouped in terms."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -28,7 +29,7 @@ class Layout:
             table[1:] = parents
         return cls(starts, table, np.arange(len(widths) + 1), forced + 1)
 
-    @property
+    @cached_property
     def widths(self) -> Ints:
         return self.starts[1:] - self.starts[:-1]
 
@@ -36,15 +37,14 @@ class Layout:
     def candidates(self) -> int:
         return len(self.parents) - self.forced
 
-    @property
+    @cached_property
     def term_of_column(self) -> Ints:
         return np.arange(len(self.parents)).repeat(self.widths)
 
     def columns_of(self, terms: Ints) -> Ints:
         widths = self.widths[terms]
-        return (self.starts[terms] - widths.cumsum() + widths).repeat(widths) + np.arange(
-            widths.sum()
-        )
+        shifts: Ints = self.starts[terms] - widths.cumsum() + widths
+        return shifts.repeat(widths) + np.arange(int(widths.sum()))
 
     def reordered(self, terms: Ints) -> Self:
         """These terms only, in this order."""
@@ -52,9 +52,7 @@ class Layout:
         starts[1:] = self.widths[terms].cumsum()
         place = np.full(len(self.starts), -1)
         place[terms] = np.arange(len(terms))
-        return replace(
-            self, starts=starts, parents=place[self.parents[terms]], priority=self.priority[terms]
-        )
+        return type(self)(starts, place[self.parents[terms]], self.priority[terms], self.forced)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +111,6 @@ class Design:
 
     def unscaled(self, coefficients: Floats) -> Floats:
         """Coefficients (last axis: intercept, candidates) for the columns as they were given."""
-        result = coefficients * (self.scale[-1] / self.scale[:-1])
+        result: Floats = coefficients * (self.scale[-1] / self.scale[:-1])
         result[..., 0] += self.centre[-1] - result[..., 1:] @ self.centre[1:-1]
         return result

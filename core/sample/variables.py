@@ -43,7 +43,7 @@ def with_levels_ranked(factor: Variable, response: Floats, pairs_by_name: bool =
     counts = np.bincount(codes, minlength=len(names))
     spread = (response - response.min()) / (np.ptp(response) or 1.0) if len(codes) else response
     score = np.bincount(codes, np.exp(spread), len(names)).round(6)
-    kept = np.lexsort((names, score, -counts))[: np.count_nonzero(counts)].tolist()
+    kept = np.lexsort([np.array(names), score, -counts])[: np.count_nonzero(counts)].tolist()
     if pairs_by_name and len(kept) == 2:
         kept.sort(key=names.__getitem__)
     place = np.zeros(len(names))

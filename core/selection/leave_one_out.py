@@ -18,7 +18,6 @@ from .rules import level_point, standard_error
 from .splits import smallest_training
 
 _ALL_TERMS_UP_TO = 60  # with more candidates the curve is extended only as far as it needs
-_FIRST_TRY = 40
 _WELL_PAST = 0.7  # the minimum lies within this share of the curve
 
 
@@ -42,8 +41,9 @@ def cross_validate(
     columns, layout = design.columns, design.layout
     if max_terms is None:
         most_parameters = max(smallest_training(units) - 2, layout.starts[layout.forced] + 1)
-        limit = layout.candidates if layout.candidates <= _ALL_TERMS_UP_TO else _FIRST_TRY
-        limit = min(first_try or limit, layout.candidates)
+        if first_try is None and layout.candidates > _ALL_TERMS_UP_TO:
+            first_try = min(max(design.rows // 10, 20), 40)
+        limit = min(first_try or layout.candidates, layout.candidates)
     else:
         most_parameters, limit = design.rows, min(max_terms, layout.candidates)
     most_parameters = min(most_parameters, design.rows - int(units.sizes.max()) - 1)
@@ -69,7 +69,8 @@ def unit_losses(residuals: Floats, units: Units) -> Floats:
     squares = residuals * residuals
     if units.count == squares.shape[-1]:
         return squares
-    return np.add.reduceat(squares, units.bounds[:-1], axis=-1) * (units.count / squares.shape[-1])
+    sums: Floats = np.add.reduceat(squares, units.bounds[:-1], axis=-1)
+    return sums * float(units.count / squares.shape[-1])
 
 
 def held_out_curve(losses: Floats, baseline: float, rows: int, error_unit: float) -> HeldOutCurve:

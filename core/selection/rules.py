@@ -31,7 +31,8 @@ def level_point(d: Floats, losses: Floats | None = None, stake: float | None = N
 def standard_error(losses: Floats) -> Floats:
     """Of the mean along the last axis."""
     count = losses.shape[-1]
-    error: Floats = losses.std(axis=-1) / np.sqrt(max(count - 1, 1))
+    variance = np.vecdot(losses, losses) / count - losses.mean(axis=-1) ** 2  # needs no copy
+    error: Floats = np.sqrt(np.maximum(variance, 0) / max(count - 1, 1))
     return error
 
 

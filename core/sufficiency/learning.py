@@ -106,7 +106,8 @@ class Rehearsals:
     def _weights(self, rows: Floats) -> Floats:
         distance = ((np.log(rows)[:, None] - self._log_rows) / _BANDWIDTH) ** 2
         weights: Floats = np.exp((distance.min(axis=1, keepdims=True) - distance) / 2)
-        return weights / weights.sum(axis=1, keepdims=True)
+        weights /= weights.sum(axis=1, keepdims=True)
+        return weights
 
 
 def _work(rows: int, width: int, steps: int) -> float:

@@ -108,7 +108,7 @@ def _world(sample: Sample, curves: Curves, coefficients: Floats, r2: float) -> W
     coefficients[0] = 0.0
     fitted = design.x @ coefficients
     variance = float(design.y @ design.y)
-    strength = math.sqrt(r2 * variance / max(fitted @ fitted, 1e-300))
+    strength = math.sqrt(r2 * variance / max(float(fitted @ fitted), 1e-300))
     residuals = residuals * math.sqrt((1 - r2) * variance / (residuals @ residuals))
     factor = curves.path.factor[:, :-1]
     return World(design, factor, coefficients * strength, fitted * strength, residuals)

@@ -22,7 +22,7 @@ class Menu(NamedTuple):
     starts: Ints
     term_of: Ints  # for each column
     priority: Ints  # for each term, its place in the user's list
-    blocks: Ints  # (term, start, end) of each term with several columns
+    blocks: Ints  # (term, start, end) of each term with several columns, the narrowest first
     floor: Floats  # the sum of squares at which a column adds no rank
 
 
@@ -167,6 +167,23 @@ def _block_gain(
 
 
 @inlined
+def _best_of_width(
+    menu: Menu, folds: Folds, fold: int, sums: Floats, block: int, df: int, work: Workspace
+) -> tuple[int, float, int]:
+    """Among the run of factors as wide as this one: the best, its gain, and where the run ends."""
+    width, best, best_gain = work.widths[block], NO_TERM, -1.0
+    while block < len(menu.blocks) and work.widths[block] in (width, 0):
+        if 0 < work.widths[block] < df:
+            term, gain = menu.blocks[block, 0], _block_gain(menu, folds, fold, sums, block, work)
+            if gain < 0.0:
+                return REFIT, 0.0, block
+            if _beats(gain, menu.priority[term], best_gain, menu.priority[best]):
+                best, best_gain = term, gain
+        block += 1
+    return best, best_gain, block
+
+
+@inlined
 def _bracket(brackets: Floats, share: float, width: int, df: int) -> None:
     if share < brackets[width, 0] or share > brackets[width, 2]:
         log_p = log_p_value(share, width, df - width)
@@ -215,13 +232,14 @@ def choose(
     if column == REFIT:
         return REFIT, leader
     best, best_width = (menu.term_of[column] if column >= 0 else NO_TERM), 1
-    for block in range(len(menu.blocks)):
-        term, width = menu.blocks[block, 0], work.widths[block]
-        if not 0 < width < df:
-            continue
-        gain = _block_gain(menu, folds, fold, sums, block, work)
-        if gain < 0.0:
+    block = 0
+    while block < len(menu.blocks):
+        width = work.widths[block]
+        term, gain, block = _best_of_width(menu, folds, fold, sums, block, df, work)
+        if term == REFIT:
             return REFIT, column
+        if term == NO_TERM:
+            continue
         if best == NO_TERM:
             wins = True
         elif width == best_width:

@@ -22,7 +22,7 @@ def log_p_value(share: float, width: int, residual_df: int) -> float:
         # p is not small here, so the quick series for 1 − p loses nothing.
         total = term = 1.0
         n = 0.0
-        while term > 1e-16 * total:
+        while term > 1e-14 * total:
             term *= share * (a + b + n) / (b + 1.0 + n)
             total += term
             n += 1.0

@@ -81,10 +81,12 @@ def search(
         for j in range(starts[term], starts[term + 1]):
             term_of[j] = term
             floor[j] *= _FACTOR_FLOOR / COLUMN_FLOOR if sizes[term] > 1 else 1.0
-        if sizes[term] > 1:
-            blocks[found, 0], blocks[found, 1] = term, starts[term]
-            blocks[found, 2] = starts[term + 1]
-            found += 1
+    for size in range(2, widest + 1):
+        for term in range(terms):
+            if sizes[term] == size:
+                blocks[found, 0], blocks[found, 1] = term, starts[term]
+                blocks[found, 2] = starts[term + 1]
+                found += 1
     blocks = blocks[:found]
     menu = Menu(starts, term_of, priority, blocks, floor)
     folds = Folds(

@@ -71,7 +71,7 @@ def column_editor() -> None:
                 required=True,
                 help="A category has a level for each value, as codes for regions should.",
             ),
-            "Histogram": st.column_config.BarChartColumn(y_min=0),
+            "Histogram": st.column_config.BarChartColumn(y_min=0, width=130),
             "Missing": st.column_config.NumberColumn(format="localized"),
         },
     )
@@ -86,10 +86,10 @@ def _type(column: Column, settings: Settings) -> str:
 def _summaries() -> pd.DataFrame:
     frame = without_missing_codes(state.table().frame, state.settings())
     rows = [
-        (*_summary(frame, column), len(frame) - frame[name].count())
+        (len(frame) - frame[name].count(), *_summary(frame, column))
         for name, column in state.columns().items()
     ]
-    return pd.DataFrame(rows, columns=["Histogram", "Values", "Missing"])
+    return pd.DataFrame(rows, columns=["Missing", "Histogram", "Values"])
 
 
 def _summary(frame: pd.DataFrame, column: Column) -> tuple[list[int], str]:

@@ -11,6 +11,7 @@ from ui.data_reading import change, options
 from ui.widgets import escape
 
 _MOST_PROBLEMS = 4
+_MOST_CATEGORIES = 20  # for a column such as 0, 1, 2, 3+
 Codes = tuple[tuple[str, float], ...]
 
 
@@ -53,12 +54,11 @@ def _remedies(column: Column) -> dict[str, dict[str, object]]:
             return {"Day first": {"day_first": True}, "Month first": {"day_first": False}}
         case "stray_as_missing":
             now = options()
-            return {
-                "Read such cells as missing": {
-                    "stray_as_missing": (*now.stray_as_missing, column.name)
-                },
-                "Read the column as categories": {"as_text": (*now.as_text, column.name)},
-            }
+            as_missing = {"stray_as_missing": (*now.stray_as_missing, column.name)}
+            remedies: dict[str, dict[str, object]] = {"Read such cells as missing": {**as_missing}}
+            if state.table().frame[column.name].nunique() <= _MOST_CATEGORIES:
+                remedies["Read the column as categories"] = {"as_text": (*now.as_text, column.name)}
+            return remedies
     return {}
 
 

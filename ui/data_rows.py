@@ -7,6 +7,7 @@ import streamlit as st
 from core.arrays import Ints
 from core.errors import InputError
 from core.sample.prepare import prepare
+from core.sample.variables import without_missing_codes
 from core.tables.origin import file_row
 from core.tables.phrases import listed
 from ui import state
@@ -17,7 +18,7 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
 
 def preview() -> None:
     frame = state.table().frame
-    shown = frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+    shown = without_missing_codes(frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS], state.settings())
     rows = pd.Index([file_row(frame, position) for position in range(len(shown))])
     st.dataframe(shown.set_axis(rows), height=min(36 + 35 * len(shown), 250), placeholder="")
     cuts = [

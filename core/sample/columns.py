@@ -17,7 +17,7 @@ from ..tables.convert import stray_message
 from ..tables.numbers import Convention, read_numbers
 from ..tables.origin import file_row, origin, read_problem, value_labels
 from ..tables.phrases import quoted
-from ..tables.spellings import DATE, matches
+from ..tables.spellings import DATE, VALUE, matches
 
 Kind = Literal["number", "factor", "date", "text"]
 
@@ -133,7 +133,7 @@ def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Colum
     declared = isinstance(dtype, pd.CategoricalDtype) or (
         source is not None and name in source.options.get("as_text", ())
     )
-    if not declared and matches(levels, r"\d").any():
+    if not declared and matches(levels, VALUE).any():
         if column := _describe_spelled_numbers(frame, name, cells, sparse):
             return column
         if matches(levels, DATE).mean() > 0.5:

@@ -85,11 +85,12 @@ class Converter:
 
     def _text(self, name: str, cells: pa.Array) -> Any:
         blank = as_mask(pc.is_in(cells, MISSING_TEXT))
-        self._count_missing(name, cells.filter(blank))
-        cells = without(cells, blank)
+        if blank.any():
+            self._count_missing(name, cells.filter(blank))
+            cells = without(cells, blank)
         if cells.null_count == len(cells):
             return np.full(len(cells), np.nan)
-        if matches(cells.drop_null()[:1], r"^\pL{4,9}$").all():
+        if matches(cells.drop_null()[:1], r"(?i)^[tfvw][a-z]{3,8}$").all():
             lower = pc.utf8_lower(cells)
             true, false = (as_mask(pc.is_in(lower, words)) for words in (_TRUE, _FALSE))
             if (true | false).sum() == len(cells) - cells.null_count:

@@ -40,6 +40,8 @@ class Dates:
 
 def read_dates(cells: pa.Array, day_first: bool | None) -> Dates | None:
     """A column's cells as dates; None unless most of them are. Time zones become UTC."""
+    if not matches(cells.unique(), DATE).any():
+        return None
     cells = without(cells, means_missing(cells))
     n_present = len(cells) - cells.null_count
     if matches(cells, DATE).sum() <= n_present / 2:

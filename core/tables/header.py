@@ -87,7 +87,10 @@ def find_header(grid: Grid, usual: Profile) -> tuple[int | None, int]:
     first = start + int(np.argmax((full | (numbers > 0))[start:] & ~comment[start:]))
     if candidates:
         header = _best(grid, rows[candidates[:20]], usual)
-    elif _names_are_numbers(grid, rows[first : first + 2], usual):
+    elif _names_are_numbers(grid, rows[first : first + 2], usual) or (
+        # A blank corner above R's row numbers, the only numbers in the table.
+        list(usual.columns[usual.numeric]) == [0] and kinds[first, 0] == EMPTY
+    ):
         header = int(rows[first])
     else:
         return None, int(rows[first])
@@ -144,21 +147,22 @@ def is_units_row(grid: Grid, row: int) -> bool:
 
 
 def _names_are_numbers(grid: Grid, rows: Rows, usual: Profile) -> bool:
-    """Whether years, dates or 0, 1, 2... name the columns, as they do not in the next row."""
+    """Whether years, dates, doses or even steps name the columns, unlike in the next row."""
     columns = usual.columns[usual.numeric][:20]
 
     def is_series(row: int) -> bool:
         cells = grid.block(np.array([row]), columns).drop_null()
         if len(cells) < 2:
             return False
-        if matches(cells, DATE).all():
+        if matches(cells, rf"{DATE}|\d ?(?:{UNIT})$").all():
             return True
         if not matches(cells, r"^[0-9]{1,4}$").all():
             return False
         values = np.array(cells.to_pylist(), int)
         steps = np.diff(values)
         years = values.min() >= 1800 and values.max() <= 2100 and (steps > 0).all()
-        return bool(years or (len(values) > 2 and values[0] <= 1 and (steps == 1).all()))
+        even = steps[0] > 0 and (steps == steps[0]).all()
+        return bool(years or (even and len(values) > (2 if values[0] <= 1 else 3)))
 
     if len(rows) < 2 or not is_series(rows[0]) or is_series(rows[1]):
         return False

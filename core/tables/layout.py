@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 from .grid import MISSING, NUMBER, WORDS, Grid
 from .header import Profile, find_header, header_names, is_units_row, profile
 from .phrases import listed, quoted, row_numbers
-from .spellings import as_mask, matches
+from .spellings import LETTERS, as_mask, matches
 from .table import Mask, Options, ReadError, Rows
 
 _NOTE = (
-    r"(?i)^(?:[*†‡©]+ ?\pL|```|(?:notes?|sources?|quelle|fuente|fonte|nb)\b ?[:.]"
-    r"|\pL[\pL ]*: \S|\(?\d+ rows)"
+    rf"(?i)^(?:[*†‡©]+ ?[{LETTERS}]|```|(?:notes?|sources?|quelle|fuente|fonte|nb)\b ?[:.]"
+    rf"|[{LETTERS}][{LETTERS} ]*: \S|\(?\d+ rows)"
 )
 _LONGEST_FOOTER = 200
 
@@ -154,6 +154,7 @@ def _count_footnotes(grid: Grid, usual: Profile, rows: Rows) -> int:
         note = no_values & is_words & (sparse | (misplaced & (fill < usual.fill)) | apart)
     else:
         note = (fill == 1) & sparse & (apart | matches(starts, r"\S+ \S+ \S+ \S"))
+    says_so &= (kinds == NUMBER).sum(axis=1) < 2  # a film called "Alien: Covenant" is data
     note |= says_so & ((fill < usual.fill) | no_values | misplaced | apart)
     note |= ~grid.filled[np.ix_(last, usual.columns)].any(axis=1) & (fill == 1) & apart
     return int(np.argmin(np.r_[note[::-1], False]))
@@ -217,7 +218,8 @@ def _check_lengths(
         allowed = max(named, int(lengths[header]))
     if used[allowed:].any():
         row = rows[grid.filled[rows, allowed:].any(axis=1)][0]
-        if allowed == 1:
+        split_numbers = allowed == 1 and options.separator == ","
+        if split_numbers:
             advice = "If the file is one column of numbers such as 12,5, choose the decimal comma."
         else:
             advice = (
@@ -227,7 +229,7 @@ def _check_lengths(
         raise ReadError(
             f"Row {row + 1} has {lengths[row]} values, but the table has {allowed} "
             f"column{'s' * (allowed > 1)}. {advice}",
-            "decimal" if allowed == 1 else "header_row",
+            "decimal" if split_numbers else "header_row",
         )
     # A last column of remarks, which people leave off when they have none, is not missed.
     needed = named

@@ -7,15 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .spellings import NUMBER, UNIT, as_mask, matches, means_missing, without
+from .spellings import LETTERS, MEASUREMENT, NUMBER, UNIT, as_mask, matches, means_missing, without
 from .table import Floats, Mask
 
 _PLAIN_FORMS = str.maketrans(
     "０１２３４５６７８９．，％－＋−–‐‑’\xa0\u202f\u2009٠١٢٣٤٥٦٧٨٩٫",
     "0123456789.,%-+----'   0123456789.",
 )
-_INFINITE = r"(?i)^[-+]?(?:inf|infinity|∞)$"
-_CENSORED = r"^[<>≤≥~]=? ?[-.,]?\d[\d.,]*$"
+_INFINITE = r"^[-+]?(?i:inf|infinity|∞)$"
 
 
 def _digits(mark: str, group: str) -> str:
@@ -71,7 +70,7 @@ def find_convention(cells: pa.Array, decimal: str | None, separator: str | None)
 
 def _count_points(cells: pa.Array) -> int:
     """Cells without a comma whose point cannot be a thousands mark."""
-    decimals = matches(cells, r"^[^\pL.]*\d\.\d+(?:[eE][-+]?\d+)?[^.\d]*$")
+    decimals = matches(cells, rf"^[^{LETTERS}.]*\d\.\d+(?:[eE][-+]?\d+)?[^.\d]*$")
     return int((decimals & ~matches(cells, r"^\D*[1-9]\d{0,2}\.\d{3}\D*$")).sum())
 
 
@@ -119,7 +118,11 @@ def _read_spelled(cells: pa.Array, blank: Mask, convention: Convention, stored: 
     words = encoded.dictionary
     codes = encoded.indices.fill_null(len(words)).to_numpy()  # the last code: nothing to read
     counts = np.bincount(codes, minlength=len(words) + 1)[:-1]
-    if matches(words, r"\p{Nd}").any():
+    # Numbers in the wrong unit or notation, and "<5", still show that this is a measurement.
+    numeric = matches(words, f"{MEASUREMENT}|{_INFINITE}")
+    if not numeric.any() and np.isnan(stored).all():
+        return Numbers(stored, codes < len(words), is_numeric=False)
+    if numeric.any():
         values, unclear, changes = _read_words(words, counts, convention)
     else:
         values, unclear, changes = np.full(len(words), np.nan), np.zeros(len(words), bool), ()
@@ -128,8 +131,6 @@ def _read_spelled(cells: pa.Array, blank: Mask, convention: Convention, stored: 
 
     is_stored = ~np.isnan(stored)
     read = ~np.isnan(values)
-    # Numbers in the wrong unit or notation, and "<5", still show that this is a measurement.
-    numeric = read | matches(words, _CENSORED) | matches(words, NUMBER)
     n_numeric = counts[numeric].sum() + is_stored.sum()
     n_distinct = read.sum() + len(np.unique(stored[is_stored]))
     is_numeric = n_distinct > 0 and (

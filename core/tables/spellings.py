@@ -1,4 +1,9 @@
-"""How people write missing values, numbers, dates and units. Patterns are for Arrow's RE2."""
+"""How people write missing values, numbers, dates and units.
+
+Patterns keep to what Python's re and Arrow's RE2 read alike: see `matches`.
+"""
+
+import re
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +25,11 @@ _MISSING_VALUE = pa.array(
     ]
 )
 
-CURRENCY = r"(?:US|CA|AU|NZ|HK|[RACS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|SEK|NOK|DKK|PLN|kr\.?|zł"
+LETTERS, _DIGITS, _SPACES = "A-Za-zÀ-ӿ", "0-9０-９٠-٩", " \xa0\u2009\u202f"
+CURRENCY = (
+    r"(?:US|CA|AU|NZ|HK|[RACS])?[$€£¥￥¢₹₩₽₺₪₫₴₦₱฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|SEK|NOK|DKK|PLN"
+    r"|kr\.?|zł|Kč"
+)
 UNIT = (
     r"%|‰|°[CF]?|[kmµμn]?g|[kcmµμn]?m[²³]?|[mµμd]?[lL]|m?s|sec|min|h|hrs?|days?|years?|yrs?|lbs?"
     r"|oz|ft|ha|ppm|ppb|mmHg|k?Pa|k?Hz|kWh|kcal|mph|km/h|m/s|mg/d?[lL]|mmol/[lL]"
@@ -34,14 +43,17 @@ NUMBER = (
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 DATE = (
-    r"(?i)^(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|[12]\d{3}-[01]\d"
-    rf"|(?:\d{{1,2}}[-/ .]*)?{MONTH}[-/ ]*(?:\d{{1,2}},? )?\d{{2,4}})(?:[ T,:]+\d{{1,2}}:\d.*)?$"
+    r"(?i:^(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|[12]\d{3}-[01]\d"
+    rf"|(?:\d{{1,2}}[-/ .]*)?{MONTH}[-/ ]*(?:\d{{1,2}},? )?\d{{2,4}})(?:[ T,:]+\d{{1,2}}:\d.*)?$)"
 )
-# Anything that is a measurement, however it is written, and so is no column name.
-VALUE = (
-    rf"^[-+−–(<>≤≥ ]*(?:{CURRENCY})?[-−( ]*[.,]?\p{{Nd}}[\p{{Nd}}.,'’:\pZ]*(?:[eE][-+]?\d+)?"
-    rf"\pZ?(?:{CURRENCY}|{UNIT})?[-)]?$|^(?i:[-+]?inf(?:inity)?|true|false)$|(?:{DATE})"
+# Looser than NUMBER: it takes in "<5" and numbers that are badly formed.
+MEASUREMENT = (
+    rf"^[-+−–‐‑－＋(<>≤≥=~{_SPACES}]*(?:{CURRENCY}|%)?[-+−({_SPACES}]*[.,]?"
+    rf"[{_DIGITS}][{_DIGITS}.,．，٫'’{_SPACES}]*(?:[eE][-+−]?\d+)?"
+    rf"[{_SPACES}]?(?:{CURRENCY}|{UNIT}|％)?[-)]?$"
 )
+# Whatever is data rather than a name.
+VALUE = rf"{MEASUREMENT}|{DATE}|^\d\d?:\d[\d:.]+$|^(?i:[-+]?inf(?:inity)?|true|false)$"
 
 
 def as_mask(flags: pa.Array) -> Mask:
@@ -51,7 +63,11 @@ def as_mask(flags: pa.Array) -> Mask:
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
-    return as_mask(pc.match_substring_regex(cells, pattern))
+    """Arrow compiles a pattern anew at each call, which only pays on many cells."""
+    if len(cells) > 300 or cells.nbytes > 5000:
+        return as_mask(pc.match_substring_regex(cells, pattern))
+    search = re.compile(pattern, re.ASCII).search
+    return np.array([cell is not None and bool(search(cell)) for cell in cells.to_pylist()], bool)
 
 
 def means_missing(cells: pa.Array) -> Mask:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -23,7 +24,10 @@ _NO_SEPARATOR = "\x1f"  # for a single column
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table)|[\[{]\s*[\[{]|\{\s*\"|\{\\rtf)", re.I)
 _SPACE_BEFORE_QUOTE = rb' "(?<![^\n,;\t|: ] ")'
+_LONG_WORD = re.compile(r'[^\s,;|"]{30,}')
 _DIGITS_AS_ONES = str.maketrans("023456789", "1" * 9, "\xa0\u202f")
+
+logging.getLogger("bs4").addHandler(logging.NullHandler())  # its warnings are not for users
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +113,7 @@ def _find_separator(sample: list[str]) -> str:
 
     # With all digits alike, the detector's cache of cell types spares it most of its work.
     text = "".join(line[:30_000].rstrip("\n") + "\n" for line in sample).translate(_DIGITS_AS_ONES)
+    text = _LONG_WORD.sub("word", text)  # its patterns for addresses take minutes on these
     try:
         dialect = clevercsv.Detector().detect(text, delimiters=SEPARATORS, method="consistency")
     except clevercsv.Error:

@@ -13,7 +13,7 @@ from .table import Floats, Mask
 
 _TOTAL = (
     r"(?:grand |sub-? ?|overall |column )?(?:totals?|totale|totaal|totalt|sum|summe|suma|somme"
-    r"|soma|gesamt|insgesamt|gesamtergebnis|итого|всего|合计|合計|總計|总计)"
+    r"|soma|gesamt|insgesamt|gesamtergebnis|итого|Итого|ИТОГО|всего|Всего|合计|合計|總計|总计)"
 )
 _STATISTICS: dict[str, Callable[[Floats], object]] = {
     r"mean|average|avg|mittelwert|durchschnitt|moyenne|media|média|promedio|overall|all": np.mean,
@@ -76,7 +76,8 @@ def find_totals(grid: Grid, layout: Layout, convention: Convention) -> Mask:
         totals[at] |= among_numbers or plain_total or agrees
 
     if not labelled[-1]:
-        totals[-1] = _is_bare_total(values[-1], values[:-1][~totals[:-1]])
+        unlabelled = not grid.filled[rows[-1], layout.columns].all()
+        totals[-1] = _is_bare_total(values[-1], values[:-1][~totals[:-1]], unlabelled)
     return totals
 
 
@@ -93,14 +94,14 @@ def _agrees(row: Floats, above: Floats, statistic: Callable[[Floats], object]) -
     return bool(agreeing) and sum(agreeing) > len(agreeing) / 2
 
 
-def _is_bare_total(row: Floats, above: Floats) -> bool:
+def _is_bare_total(row: Floats, above: Floats, unlabelled: bool) -> bool:
     """A last row whose numbers are exactly the sums of varied columns, whatever its label."""
     present = ~np.isnan(row)
     if len(above) < 4 or not present.any():
         return False
     if not np.allclose(row[present], np.nansum(above[:, present], axis=0), rtol=1e-9, atol=0):
         return False
-    # Small whole numbers add up by chance; so do the doublings 1, 1, 2, 4, 8.
+    # A few small whole numbers add up by chance; so do the doublings 1, 1, 2, 4, 8.
     varied = [len(np.unique(column[~np.isnan(column)])) >= 4 for column in above.T[present]]
     beyond = np.abs(row[present]) > 2 * np.nanmax(np.abs(above[:, present]), axis=0, initial=0)
-    return bool((varied & beyond).any())
+    return bool((varied & beyond).sum() >= (1 if unlabelled or len(above) >= 12 else 2))

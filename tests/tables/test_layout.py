@@ -119,6 +119,14 @@ def test_last_rows_that_are_data_are_kept(last):
     assert len(read(HEAD + BODY + last).frame) == 5
 
 
+def test_a_few_numbers_that_add_up_by_chance_are_kept():
+    assert len(read("w\n1\n2\n3\n4\n10\n").frame) == 5
+
+
+def test_very_long_addresses_do_not_stall_the_search_for_a_separator():
+    assert read("link,y\n" + f"http://{'a.' * 10_000},1\n" * 4).frame.shape == (4, 2)
+
+
 def test_total_as_a_level_is_kept():
     assert len(read("surgery,y\nTotal,3\nPartial,4\nPartial,9\nTotal,5\n").frame) == 4
 
@@ -130,11 +138,18 @@ def test_a_file_without_a_header_loses_no_row():
     assert len(read("1,2,3\n2,2,1\n3,1,5\n").frame) == 3
 
 
-@pytest.mark.parametrize("names", [["site", "2019", "2020"], ["0", "1", "2"], ["id", "x", "10"]])
+@pytest.mark.parametrize(
+    "names", [["site", "2019", "2020"], ["site", "1h", "24h"], ["0", "1", "2"], ["id", "x", "10"]]
+)
 def test_numbers_as_names(names):
     first = "a" if names[0] == "site" else "0.25"
     frame = read(",".join(names) + f"\n{first},1.5,7.5\n{first},2.5,3.5\n").frame
     assert frame.columns.tolist() == names
+
+
+def test_a_table_of_words_with_row_numbers():
+    frame = read('"","soil","use"\n"1","clay","hay"\n"2","sand","grazing"\n').frame
+    assert frame.to_dict("list") == {"soil": ["clay", "sand"], "use": ["hay", "grazing"]}
 
 
 def test_blank_and_repeated_names():

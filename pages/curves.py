@@ -7,7 +7,7 @@ from core.report.figures import curves as charts
 from core.report.wording import number, r_squared
 from ui import results
 from ui.shell import require_shell
-from ui.widgets import show_chart, show_charts
+from ui.widgets import escape, show_chart, show_charts
 
 require_shell()
 
@@ -46,7 +46,7 @@ if algorithms.open:
             show_chart(charts.instability(curves), "instability")
 
 if numbers.open:
-    table = pd.DataFrame({"Term added": ["", *(term.name for term in curves.order)]})
+    table = pd.DataFrame({"Term added": ["", *(escape(term.name) for term in curves.order)]})
     named = {"Fitted": curves.in_sample, "Split": curves.split, "Held-out": curves.cross_validation}
     for name, curve in named.items():
         if curve:
@@ -59,4 +59,5 @@ if numbers.open:
             "D is the mean squared error. R² is negative where a model predicts worse than the "
             "average does. Split is Algorithm 1, held-out Algorithm 2 and D2 Algorithm 3."
         )
-        st.dataframe(table.rename_axis("k"), height="content")
+        # Not st.dataframe, whose download would hand out these rounded figures.
+        st.table(table.rename_axis("k").reset_index(), border="horizontal", hide_index=True)

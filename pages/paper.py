@@ -20,7 +20,7 @@ reading = READINGS[curves.shape] if curves.shape else "no verdict"
 st.title(f"By the paper's rule: {reading}", anchor=False)
 st.markdown(
     "*Determination of the Representative Sample Size in Linear Regression* judges a sample by "
-    "the shape of its held-out error curve. This page follows it to the letter."
+    "the shape of its held-out error curve. This page gives its answer, uncorrected."
 )
 shapes = st.grid(3, min_column_width=100)
 for shape, meaning in READINGS.items():

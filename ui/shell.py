@@ -8,6 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from core.errors import InputError
+from ui import state
 from ui.sidebar import settings_controls
 from ui.source import source_picker, upload_bar
 from ui.widgets import show_error
@@ -56,6 +57,12 @@ def main() -> None:
         page.run()
     except InputError as error:
         show_error(error)
+        if state.visit().source == "file" and page.url_path != "data":
+            st.page_link(
+                _FOLDER / "data.py",
+                icon=":material/table:",
+                label="See and change how the file was read",
+            )
     finally:
         _inside.reset(token)
 

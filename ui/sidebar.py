@@ -36,7 +36,8 @@ def default_predictors(settings: Settings) -> list[str]:
     return [
         name
         for name, column in state.columns().items()
-        if name not in taken and (not column.left_out or name in settings.factors)
+        if name not in taken
+        and (not column.left_out or name in settings.factors + settings.numeric)
     ]
 
 
@@ -46,8 +47,9 @@ def _predictors(settings: Settings, others: list[str]) -> None:
     shown = settings.predictors if settings.predictors is not None else [] if too_many else usable
 
     def choose(names: list[str]) -> None:
-        every = set(names) == set(usable) or (too_many and not names)
-        state.change_settings(predictors=None if every else [n for n in others if n in set(names)])
+        chosen = set(names)
+        every = chosen == set(usable) or (too_many and not chosen)
+        state.change_settings(predictors=None if every else [n for n in others if n in chosen])
 
     st.multiselect(
         "Predictors: what to predict it from",

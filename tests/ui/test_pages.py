@@ -84,7 +84,7 @@ def test_awkward_samples_get_an_answer_in_every_view(app, choose, upload, case):
         app.session_state["curves_view"] = view
         app.run()
         assert not app.exception
-        assert app.get("plotly_chart") or app.dataframe
+        assert app.get("plotly_chart") or app.table
 
 
 def test_only_the_held_out_figures_have_a_k1(app):

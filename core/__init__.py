@@ -3,6 +3,7 @@
 from .check import check
 from .errors import InputError
 from .ess.size import effective_size
+from .report.export.sources import example_table, simulated_table
 from .report.report import Report
 from .sample.simulate import Simulation, simulate
 from .selection.leave_one_out import leave_one_out
@@ -17,7 +18,9 @@ __all__ = [
     "Table",
     "check",
     "effective_size",
+    "example_table",
     "leave_one_out",
     "read_table",
     "simulate",
+    "simulated_table",
 ]

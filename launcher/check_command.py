@@ -10,12 +10,13 @@ from typing import Any
 from core.check import check
 from core.errors import InputError
 from core.progress import Progress, silent
+from core.report.export.reproduce import from_argument
 from core.settings import FUNCTIONS, Settings
 
-from .cli import add_shared_arguments, read, show
+from . import check_files
+from .check_files import NAME, NAMES
+from .cli import show
 
-_NAME: dict[str, Any] = {"metavar": "NAME"}
-_NAMES: dict[str, Any] = {"metavar": "NAME", "nargs": "+", "action": "extend"}
 _FLAG: dict[str, Any] = {"action": "store_true"}
 _WHOLE: dict[str, Any] = {"metavar": "N", "type": int}
 _NUMBER: dict[str, Any] = {"metavar": "X", "type": float}
@@ -23,36 +24,39 @@ _NUMBER: dict[str, Any] = {"metavar": "X", "type": float}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """One option for each field of `Settings`, under the field's name."""
-    parser.add_argument("file", metavar="FILE", help="a table: CSV, Excel, SPSS, Stata, SAS, …")
+    parser.epilog = r"Put a backslash before a name that begins with a hyphen: '\-change'."
+    check_files.add_sources(parser)
 
     add = parser.add_argument_group("the model").add_argument
-    add("--response", **_NAME, required=True, help="the column to predict")
-    add("--predictors", **_NAMES, help="the candidates; default: every usable column")
-    add("--forced", **_NAMES, help="terms that are in every model")
-    add("--functions", **_NAMES, help=f"also try these of each predictor: {', '.join(FUNCTIONS)}")
+    add("--response", **NAME, required=True, help="the column to predict")
+    add("--predictors", **NAMES, help="the candidates; default: every usable column")
+    add("--forced", **NAMES, help="terms that are in every model")
+    add("--functions", **NAMES, help=f"also try these of each predictor: {', '.join(FUNCTIONS)}")
     add(
         "--extra-terms",
         nargs="+",
         action="append",
+        type=from_argument,
         metavar=("FUNCTION", "NAME"),
         help="one more candidate, such as: square age; may be repeated",
     )
     add("--hierarchy", **_FLAG, help="a power or product enters only after its columns")
     add("--log-response", **_FLAG, help="predict the log of the response")
-    add("--factors", **_NAMES, help="numeric columns whose values are categories")
-    add("--numeric", **_NAMES, help="labelled codes to be used as numbers")
+    add("--factors", **NAMES, help="numeric columns whose values are categories")
+    add("--numeric", **NAMES, help="labelled codes to be used as numbers")
     add(
         "--missing-codes",
         nargs=2,
         action="append",
+        type=from_argument,
         metavar=("NAME", "VALUE"),
         help="a value that means missing, such as: income -999; may be repeated",
     )
 
     add = parser.add_argument_group("the rows").add_argument
-    add("--weights", **_NAME, help="sampling or importance weights")
-    add("--group", **_NAME, help="what related rows share: a school, a patient, a site")
-    add("--time", **_NAME, help="a date or a number that puts the rows in order")
+    add("--weights", **NAME, help="sampling or importance weights")
+    add("--group", **NAME, help="what related rows share: a school, a patient, a site")
+    add("--time", **NAME, help="a date or a number that puts the rows in order")
     add("--difference", **_FLAG, help="predict changes from one time to the next")
     add("--independent", **_FLAG, help="look for no copies, groups or serial order")
 
@@ -60,23 +64,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tolerance", **_NUMBER, help=f"shortfall allowed (default {Settings.tolerance})")
     add("--acceptable-error", **_NUMBER, help="or a root mean squared error that is good enough")
     add("--assumed-r2", **_NUMBER, help="plan for this R² if the sample shows no signal")
-    add("--focus-term", **_NAME, help="a term whose coefficient matters")
+    add("--focus-term", **NAME, help="a term whose coefficient matters")
     add("--smallest-effect", **_NUMBER, help="its smallest coefficient worth detecting")
 
     add = parser.add_argument_group("the algorithms").add_argument
     add("--max-terms", **_WHOLE, help="the largest model to try")
-    add("--test-rows", **_NAME, help="a column that is true for Algorithm 1's test rows")
+    add("--test-rows", **NAME, help="a column that is true for Algorithm 1's test rows")
     add("--subsamples", **_WHOLE, help="how many Algorithm 3 draws; 1 is the paper's")
     add("--seed", **_WHOLE, help=f"for the random splits (default {Settings.seed})")
-    add_shared_arguments(parser)
+    check_files.add_file_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     options = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
     options["missing_codes"] = [_missing_code(*pair) for pair in arguments.missing_codes or ()]
-    frame = read(arguments.file, arguments).frame
+    frame = check_files.load(arguments).frame
+    check_files.require_writable(arguments)
     with _terminal_progress() as progress:
         report = check(frame, **options, progress=progress)
+    check_files.save(report, arguments)
     show(report, arguments)
 
 

@@ -1,22 +1,37 @@
-"""The result of a check."""
+"""The result of a check.
 
+The exports build on `Report`, so its methods import them when called. That also keeps plotly and
+Jinja2 out of a check that needs neither.
+"""
+
+import json
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..diagnostics.diagnostics import Diagnostics
 from ..diagnostics.values import as_values
+from ..errors import InputError
 from ..sample.sample import Sample
 from ..selection.curves import Curve, Curves, HeldOutCurve
 from ..sufficiency.assess import Assessment, Verdict
 from ..tables.origin import Origin, file_row
 from .diagnostics_wording import DiagnosticsWording, FocusWording
+from .export import reproduce, spreadsheets
+from .export.provenance import provenance_values
 from .model import Model, model_of
 from .wording import Wording, equation
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
 FORMAT = 1
+
+Destination = str | PathLike[str] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,7 +69,7 @@ class Report:
 
     @property
     def diagnostics_wording(self) -> DiagnosticsWording:
-        uncounted = self.origin is not None and self.frame is None
+        uncounted = self.origin and self.origin.sha256 and self.frame is None
         return DiagnosticsWording(self.diagnostics, "data row" if uncounted else "row")
 
     @property
@@ -67,9 +82,68 @@ class Report:
         read = self.origin.notes if self.origin else ()
         return [*read, *self.diagnostics_wording.notes, *self.wording.notes]
 
-    def __str__(self) -> str:
-        focus = [f"{words.effect} {words.power}".strip()] if (words := self.focus_wording) else []
-        return "\n".join([self.wording.headline, self.equation, *focus, *self.notes])
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper."""
+        from .export.methods import methods_paragraph
+
+        return methods_paragraph(self)
+
+    @property
+    def figures(self) -> "dict[str, Figure]":
+        """Fresh plotly figures, by name."""
+        from .export.charts import report_figures, titled
+
+        return {name: titled(figure) for name, figure in report_figures(self).items()}
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        from .export.tables import report_tables
+
+        return report_tables(self)
+
+    @property
+    def command_line(self) -> str | None:
+        """The command that gives this report again; None for a DataFrame of unknown origin."""
+        return reproduce.command_line(self.sample.settings, self.origin)
+
+    @property
+    def python_code(self) -> str:
+        return reproduce.python_code(self.sample.settings, self.origin)
+
+    def __repr__(self) -> str:
+        from .export.summary import summary_text
+
+        return summary_text(self)
+
+    def _repr_html_(self) -> str:
+        from .export.html import notebook_summary
+
+        return notebook_summary(self)
+
+    def to_html(self, path: Destination = None) -> str:
+        """The full report as one page. Like the other formats, it is also saved to `path`."""
+        from .export.html import report_page
+
+        return _saved(report_page(self), path)
+
+    def to_json(self, path: Destination = None) -> str:
+        return _saved(json.dumps(self.to_dict(), allow_nan=False, indent=2) + "\n", path)
+
+    def to_csv(self, table: str, path: Destination = None) -> str:
+        """One of `tables`, safe to open in a spreadsheet."""
+        if table not in (tables := self.tables):
+            raise InputError(f'There is no table "{table}". Choose from {", ".join(tables)}.')
+        return _saved(spreadsheets.csv_text(tables[table]), path, spreadsheets.CSV_ENCODING)
+
+    def to_xlsx(self, path: Destination = None) -> bytes:
+        """A workbook of the summary and all `tables`."""
+        from .export.summary import summary_table
+
+        data = spreadsheets.workbook({"summary": summary_table(self), **self.tables})
+        if path is not None:
+            Path(path).write_bytes(data)
+        return data
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values that make strict JSON. What does not apply is None."""
@@ -105,7 +179,14 @@ class Report:
             "rows_needed": needed and asdict(needed),
             **as_values(self.diagnostics),
             "notes": self.notes,
+            **provenance_values(sample.settings, self.origin),
         }
+
+
+def _saved(text: str, path: Destination, encoding: str = "utf-8") -> str:
+    if path is not None:
+        Path(path).write_bytes(text.encode(encoding))  # the same bytes on every system
+    return text
 
 
 def _data_row(position: int) -> int:

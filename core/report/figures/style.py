@@ -34,6 +34,22 @@ ROOM_FOR_FLAG: Spec = {
 }
 """For the layout of a figure with a `flag`: the legend moves to the bottom."""
 
+_AXIS_ON_WHITE: Spec = {
+    "gridcolor": "#e6e9ed",
+    "linecolor": NEUTRAL,
+    "title": {"font": {"size": 14}},
+}
+ON_WHITE: Spec = {
+    "layout": {
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "font": {"color": "#1f2630", "family": "Arial, Helvetica, sans-serif"},
+        "xaxis": _AXIS_ON_WHITE | {"showgrid": False, "showline": True, "ticks": "outside"},
+        "yaxis": _AXIS_ON_WHITE,
+    }
+}
+"""Plotly's template for a figure that leaves the dashboard."""
+
 
 def config(filename: str = "chart", image_format: str = "svg") -> Spec:
     """Plotly's settings: no link to an outside service, and a button that saves the picture."""

@@ -1,0 +1,78 @@
+"""A report as one HTML file that asks for nothing else, and as a few lines for a notebook."""
+
+import base64
+import hashlib
+import json
+from functools import cache
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from plotly.offline import get_plotlyjs
+
+from ..diagnostics_wording import IGNORES_SELECTION, p_value
+from ..figures import style
+from ..report import Report
+from ..wording import ASSUMPTION, counted, number
+from . import summary
+from .assets import FOLDER, chart_saver, read_asset
+from .charts import on_white, report_figures
+from .provenance import provenance_rows
+from .reproduce import where_to_run
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(FOLDER),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"number": number, "p_value": p_value, "counted": counted}
+_TEMPLATES.tests["known"] = pd.notna
+
+
+def report_page(report: Report) -> str:
+    """It holds no date and nothing random, so the same check gives the same bytes."""
+    figures, scripts = report_figures(report), _scripts()
+    return _TEMPLATES.get_template("report.html").render(
+        report=report,
+        headings={name: style.heading(figure) for name, figure in figures.items()},
+        charts={name: _chart(name, on_white(figure)) for name, figure in figures.items()},
+        tables={name: table.to_dict("records") for name, table in report.tables.items()},
+        accuracy=summary.accuracy_rows(report),
+        notes=summary.data_notes(report),
+        mean_size=summary.size_for_the_mean(report),
+        provenance=provenance_rows(report.sample.settings, report.origin),
+        where_to_run=where_to_run(report.origin),
+        assumption=ASSUMPTION,
+        ignores_selection=IGNORES_SELECTION,
+        css=read_asset("report.css"),
+        scripts=scripts,
+    )
+
+
+def notebook_summary(report: Report) -> str:
+    return _TEMPLATES.get_template("summary.html").render(
+        headline=report.wording.headline,
+        rows=summary.summary_rows(report),
+        notes=summary.remaining_notes(report),
+    )
+
+
+@cache
+def _scripts() -> dict[str, str]:
+    """By the hash under which the page's security policy lets each one run, and nothing else."""
+    scripts = get_plotlyjs(), chart_saver(), read_asset("draw_charts.js")
+    return {
+        base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(): script
+        for script in scripts
+    }
+
+
+def _chart(name: str, figure: go.Figure) -> dict[str, Any]:
+    # The last digits depend on how many threads did the sums, and no picture shows them.
+    spec: dict[str, Any] = json.loads(
+        figure.to_json(), parse_float=lambda x: float(f"{float(x):.12g}")
+    )
+    return spec | {"config": style.config(name) | {"displayModeBar": False}}

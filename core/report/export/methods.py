@@ -1,0 +1,132 @@
+"""A paragraph for a paper's methods section: what was done to this sample, and what came of it."""
+
+from collections.abc import Iterator
+
+from ...sample.sample import Sample
+from ...sample.terms import quoted
+from ...selection.splits import PARTS
+from ...selection.trace import SUBSAMPLES
+from ..dependence_wording import group_nouns
+from ..report import Report
+from ..wording import counted, r_squared
+from .provenance import version
+
+_OUTCOMES = {
+    "sufficient": "the sample was therefore judged sufficient",
+    "borderline": "the sample lies within that range, so it was judged borderline",
+    "insufficient": "the sample was therefore judged insufficient",
+}
+
+
+def methods_paragraph(report: Report) -> str:
+    parts = (_data(report), _selection(report), _error(report), _sufficiency(report))
+    return " ".join(sentence for part in parts for sentence in part)
+
+
+def _data(report: Report) -> Iterator[str]:
+    sample, settings, plan = report.sample, report.sample.settings, report.sample.plan
+    of_read = f" of the {sample.rows_read:,}" * (sample.rows < sample.rows_read)
+    yield (
+        f"We used SampleCheck {version()} (random seed {settings.seed}) to assess whether the "
+        f'sample was large enough for a linear regression of "{sample.response_name}", using '
+        f"{sample.rows:,}{of_read} observations."
+    )
+    if sample.lost_rows:
+        zero = " or a weight of zero" * (sample.weights is not None)
+        yield f"Observations with a missing value{zero} were excluded."
+    if plan.drop_copies:
+        yield "Observations found to be copies of others were counted once."
+    if settings.weights:
+        yield f'Observations were weighted by "{settings.weights}".'
+    if sample.units.structure != "independent":
+        how = "found to be" if plan.found else "treated as"
+        order = f'"{plan.time}"' if plan.time else "the file"
+        yield (
+            f"Observations were {how} clustered in {sample.units.count:,} {group_nouns(sample)[1]}."
+            if plan.group
+            else f"Observations were {how} a series, in the order of {order}."
+        )
+    if settings.difference:
+        yield "The response and the numeric predictors were differenced."
+    if sample.units.structure != "independent" or sample.weights is not None:
+        worth = round(report.assessment.dependence.effective_rows)
+        yield f"The effective sample size for the regression was about {worth:,}."
+
+
+def _selection(report: Report) -> Iterator[str]:
+    sample, curves = report.sample, report.curves
+    candidates = counted(len(sample.terms) - len(sample.forced), "candidate term")
+    always = [term.name for term in sample.forced]
+    forced = f", with {quoted(always, 10)} in every model" if always else ""
+    hierarchy = "; a power or product could enter only after its variables"
+    yield (
+        f"Terms were chosen from {candidates} by forward selection"
+        f"{forced}{hierarchy * sample.settings.hierarchy}."
+    )
+    limit = f", up to a limit of {curves.max_terms}," * curves.cut_off
+    yield (
+        f"The number of terms was chosen{limit} by {_cross_validation(sample)}, with selection "
+        "repeated in every training set, as the smallest whose error was not materially above "
+        "the minimum."
+    )
+    if report.verdict != "no signal":
+        names = [term.name for term in curves.order[: report.k1]]
+        listed = f" ({quoted(names, 10)})" if names else ""
+        yield f"This gave {counted(report.k1, 'term') if names else 'no term'}{listed}."
+        return
+    test = "permutation" if sample.units.structure == "independent" else "sign-flipping"
+    yield (
+        f"A {test} test found no evidence that the candidates predict the response "
+        f"(p = {report.assessment.signal.p_value:.2f}), so no term was selected."
+    )
+
+
+def _cross_validation(sample: Sample) -> str:
+    units = sample.units
+    if units.structure == "serial":
+        gap = f" and a gap of {counted(units.gap, 'observation')} on each side" * (units.gap > 0)
+        return f"cross-validation with {units.count} contiguous blocks{gap}"
+    return f"leave-one-{'cluster-' * (units.structure == 'grouped')}out cross-validation"
+
+
+def _error(report: Report) -> Iterator[str]:
+    error, size = report.assessment.error, report.wording.size
+    if report.assessment.obstacle:
+        return
+
+    def root(mean_square: float) -> str:
+        return size(mean_square).removeprefix("±").replace("×/÷", "a factor of ")
+
+    yield (
+        f"By {PARTS}-fold cross-validation of that procedure, repeated {SUBSAMPLES // PARTS} "
+        f"times, the root mean squared error on new data was {root(error.estimate)} (90% interval "
+        f"{root(error.low)} to {root(error.high)}) and R² was {r_squared(error.r2)}."
+    )
+
+
+def _sufficiency(report: Report) -> Iterator[str]:
+    found, words, needed = report.assessment, report.wording, report.assessment.rows_needed
+    if found.obstacle:
+        why = "the fit was exact" if found.obstacle == "exact fit" else f"it had {found.obstacle}"
+        yield f"The sample's size could not be judged, because {why}."
+        return
+    if needed is None:
+        yield words.need
+        return
+    goal = words.goal.removeprefix("Enough means ").removesuffix(".")
+    supposing = f", supposing a true R² of {report.sample.settings.assumed_r2}"
+    yield (
+        "The sample size required was estimated by simulating the whole procedure on samples "
+        f"resampled from the data{supposing * (found.verdict == 'no signal')}, taking "
+        f'"enough" to mean {goal}.'
+    )
+    if needed.estimate is None:
+        outcome = "No sample size is expected to achieve that"
+    else:
+        top = f"to {needed.high:,}" if needed.high else "or more"
+        span = f"80% range {needed.low:,} {top}"
+        outcome = f"That takes about {needed.estimate:,} observations ({span})"
+    if needed.estimate is None and found.verdict == "borderline":
+        yield f"{outcome}, though the range of the estimate includes the present size."
+    else:
+        yield "; ".join(filter(None, [outcome, _OUTCOMES.get(found.verdict or "")])) + "."

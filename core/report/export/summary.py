@@ -1,0 +1,95 @@
+"""The short form of a report, and the pieces that the long form shares with it."""
+
+import pandas as pd
+
+from ...errors import InputError
+from ...ess.result import EffectiveSize
+from ...ess.size import effective_size
+from ..diagnostics_wording import IGNORES_SELECTION
+from ..report import Report
+from ..wording import ASSUMPTION, r_squared
+from .provenance import provenance_rows
+
+_LONGEST_EQUATION = 12  # coefficients
+
+
+def accuracy_rows(report: Report) -> list[tuple[str, str, str, str]]:
+    """Each measure on new data, its 90% interval, and the measure on the fitted rows."""
+    if report.assessment.obstacle == "exact fit":
+        return []
+    error, fitted, k = report.assessment.error, report.curves.in_sample, report.k1
+    return [
+        (name, text(estimate), f"{text(low)} to {text(high)}", text(in_sample))
+        for name, text, estimate, low, high, in_sample in (
+            ("Error", report.wording.size, error.estimate, error.low, error.high, fitted.d[k]),
+            ("R²", r_squared, error.r2, error.r2_low, error.r2_high, fitted.r2[k]),
+        )
+    ]
+
+
+def remaining_notes(report: Report) -> list[str]:
+    """The notes, less the one that the headline has given."""
+    return [note for note in report.notes if note != report.wording.need]
+
+
+def summary_rows(report: Report) -> list[tuple[str, str]]:
+    count = len(report.model.coefficients)
+    model = report.equation
+    if count > _LONGEST_EQUATION:
+        model = f"{count:,} coefficients, listed in the full report"
+    rows = [("Model", model)]
+    for name, estimate, interval, in_sample in accuracy_rows(report):
+        text = f"{estimate} (90% interval {interval}); {in_sample} on the fitted rows"
+        rows.append((f"{name} on new data", text))
+    if words := report.focus_wording:
+        rows.append(("One effect", f"{words.effect} {words.power}".strip()))
+    return rows
+
+
+def summary_text(report: Report) -> str:
+    rows = summary_rows(report)
+    width = max(len(label) for label, _ in rows)
+    blocks = [
+        report.wording.headline,
+        "\n".join(f"  {label:<{width}}  {text}" for label, text in rows),
+        "\n".join(f"- {note}" for note in remaining_notes(report)),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def summary_table(report: Report) -> pd.DataFrame:
+    """For a workbook's first sheet, so that its numbers never travel without their meaning."""
+    rows = [
+        ("Verdict", report.wording.headline),
+        *summary_rows(report),
+        *(("Note", note) for note in remaining_notes(report)),
+        ("Coefficients", f"{report.diagnostics_wording.errors} {IGNORES_SELECTION}"),
+        ("Methods", report.methods),
+        *provenance_rows(report.sample.settings, report.origin),
+    ]
+    return pd.DataFrame(rows, columns=["item", "text"])
+
+
+def data_notes(report: Report) -> list[str]:
+    """What was dropped or capped: the notes that have no other place in the full report."""
+    elsewhere = (report.sample.plan.found, report.wording.dependence, ASSUMPTION)
+    return [note for note in remaining_notes(report) if note not in elsewhere]
+
+
+def size_for_the_mean(report: Report) -> EffectiveSize | None:
+    """Of the response as modelled, in the rows used. None for plain independent rows."""
+    sample = report.sample
+    roles = {
+        "weights": sample.weights,
+        "group": sample.groups and sample.groups.codes,
+        "time": sample.times if sample.plan.serial else None,
+    }
+    name = sample.response_name
+    given = {role: f"{name} {role}" for role, values in roles.items() if values is not None}
+    if not (given or sample.plan.serial):
+        return None
+    frame = pd.DataFrame({name: sample.response} | {given[role]: roles[role] for role in given})
+    try:
+        return effective_size(frame, name, *map(given.get, roles), find_copies=False)
+    except InputError:  # such as a series with several rows at one time
+        return None

@@ -46,7 +46,6 @@ def main() -> None:
         [
             st.Page(_FOLDER / f"{entry.stem}.py", title=entry.title, default=entry is PAGES[0])
             for entry in PAGES
-            if (_FOLDER / f"{entry.stem}.py").exists()
         ],
         position="top",
     )

@@ -18,6 +18,9 @@ from ..selection.curves import Curves
 from .basis import unit_length
 
 _MOST_COLUMNS = 20  # of the model's, and again of the others, that stand for them all
+# These three were chosen on the tuning scenarios of benchmarks/calibration/dependent.py.
+_GROUPS_USED_UP = 5.0
+_SPANS_USED_UP = 4.0
 _STRAYS = 2.0  # candidates outside the model cost about as much as so many inside it
 
 
@@ -80,11 +83,12 @@ def _in_groups(sample: Sample, scores: Floats, directions: float) -> Dependence:
     """`scores` have a sum of squares of 1, which is the variance for independent rows."""
     units, starts = sample.units, sample.units.bounds[:-1]
     totals = np.add.reduceat(scores, starts)
-    by_group = np.einsum("gj,gj->g", totals, totals)
     weights = sample.design.root_weights**2
     size = max(float((np.add.reduceat(weights, starts) ** 2).sum() / (weights @ weights)), 1.0)
-    effect = float(np.clip(by_group.sum(), 1, units.sizes.max()))
-    groups = min(kish_ess(np.add.reduceat(weights, starts)), units.count)
+    groups = kish_ess(np.add.reduceat(weights, starts))
+    # A model that is chosen and fitted on a few groups takes up much of their likeness.
+    excess = max(float((totals**2).sum()) - 1, 0) * (1 + _GROUPS_USED_UP / groups)
+    effect = min(1 + excess, size)
     log_variance = 2 / groups * ((1 - effect / size) ** 2 * (1 - 1 / effect) + 2 / directions)
 
     # Covariance that the scores of one group would share with as many new rows of that group.
@@ -105,15 +109,13 @@ def _in_series(sample: Sample, scores: Floats, directions: float) -> Dependence:
     covariances = autocorrelations(scores, max(steps // 4, 1)) @ variances
     pairs = np.add.reduceat(covariances, np.arange(0, len(covariances), 2))
     pairs = np.minimum.accumulate(pairs).clip(min=0)
-    effect = max(2 * pairs.sum() - covariances[0], 1.0)
-    span = effect / max(covariances[0], 1e-300)  # in steps
+    excess = max(2 * (pairs.sum() - covariances[0]), 0.0)
+    # Steps that the correlation lasts for: fresh noise on top makes it weaker, but no shorter.
+    span = excess / max(covariances[:2][-1], 0.2 * covariances[0], 1e-300)
     # Centring and fitting take the slowest movement out of a short series.
-    effect *= 1 + min(_SHORTNESS * (span - 1) / steps, 1.0) * (span > 1)
-    log_variance = min(span / steps * (2 + 8 / directions), 1.0)
-    return Dependence(0.0, float(min(effect, sample.rows)), float(log_variance))
-
-
-_SHORTNESS = 4.0
+    effect = covariances[0] + excess * (1 + min(_SPANS_USED_UP * span / steps, 1.5))
+    log_variance = min((span + 1) / steps * (2 + 6 / directions), 1.0)
+    return Dependence(0.0, float(np.clip(effect, 1, sample.rows)), float(log_variance))
 
 
 def _last_value_error(sample: Sample) -> float | None:

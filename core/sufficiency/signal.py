@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..sample.design import Design
 from ..sample.sample import Sample
 from ..selection.curves import Curves
@@ -31,7 +31,9 @@ class Signal:
 def look_for_signal(sample: Sample, curves: Curves, rng: np.random.Generator) -> Signal:
     if sample.units.structure == "independent":
         return Signal(permutation_p_value(sample.design, rng))
-    return Signal(sign_flip_p_value(whitened(sample, curves), _forced(sample.design), rng))
+    views, forced = whitened(sample, curves), _forced(sample.design)
+    smallest = min(sign_flip_p_value(view, forced, rng) for view in views)
+    return Signal(min(smallest * len(views), 1.0))
 
 
 def permutation_p_value(design: Design, rng: np.random.Generator) -> float:
@@ -49,13 +51,31 @@ def permutation_p_value(design: Design, rng: np.random.Generator) -> float:
 def sign_flip_p_value(rows: Whitened, forced: int, rng: np.random.Generator) -> float:
     """Give each part's contribution a random sign, which allows any dependence within a part."""
     x = unit_length(rows.x)
-    parts = np.add.reduceat(x * rows.y[:, None], rows.starts)
+    scores = x * rows.y[:, None]
+    parts = np.add.reduceat(scores, rows.starts)
+    # Centring has taken one part's worth of variance out of the flips, but not out of their sum.
+    spread = len(parts) / max(len(parts) - 1, 1)
+    if rows.groups is not None:
+        spread *= _disagreement(x, scores, parts, rows.groups)
 
     def flipped(count: int) -> Floats:
-        scores: Floats = rng.choice([-1.0, 1.0], (count, len(parts))) @ parts
-        return scores
+        signs = rng.choice([-1.0, 1.0], (count, len(parts)))
+        drawn: Floats = signs @ parts * spread**0.5
+        return drawn
 
     return p_value(parts.sum(axis=0), flipped, whitening(x), forced)
+
+
+def _disagreement(x: Floats, scores: Floats, parts: Floats, groups: Ints) -> float:
+    """How much more a few groups' slopes differ than independent parts would make them.
+
+    It is taken over all candidates or for the strongest one, whichever is larger.
+    """
+    shares, totals = np.add.reduceat(x * x, groups), scores.sum(axis=0)
+    seen = ((np.add.reduceat(scores, groups) - shares * totals) ** 2).sum(axis=0)
+    expected = (parts**2).sum(axis=0) * (1 - (shares**2).sum(axis=0)) + 1e-300
+    best = int(np.abs(totals).argmax())
+    return float(max(1.0, seen.sum() / expected.sum(), seen[best] / expected[best]))
 
 
 def _forced(design: Design) -> int:

@@ -14,8 +14,9 @@ from ..sample.sample import Sample
 from ..selection.curves import Curves
 
 _FEWEST_FLIPPED = 10  # groups; fewer have too few arrangements of signs to rank one among
-_STRETCHES = 60
-_LARGEST_ICC = 0.9  # beyond it the filter would erase a relation between the groups' means
+_STRETCHES = 20
+_SETTLING = 25
+_LARGEST_ICC = 0.95  # 1 would erase the intercept
 _PERSISTENT = 0.8
 _MOST_LAGS = 6
 
@@ -25,33 +26,37 @@ class Whitened:
     x: Floats  # centred and weighted candidates
     y: Floats
     starts: Ints  # of parts that can be taken as independent of each other
+    groups: Ints | None = None  # their starts, where they are too few to be the parts
 
 
-def whitened(sample: Sample, curves: Curves) -> Whitened:
+def whitened(sample: Sample, curves: Curves) -> list[Whitened]:
+    """The views of the rows in which a relation may show."""
     design, units = sample.design, sample.units
     columns, weights = design.columns / design.root_weights[:, None], design.root_weights**2
     if units.structure == "serial":
-        return _in_time(columns, weights, np.array([0, design.rows]), curves)
-    few = units.count < _FEWEST_FLIPPED
-    if few and sample.times is not None and units.sizes.mean() >= 2 * _MOST_LAGS:
-        return _in_time(columns, weights, units.bounds, curves)
+        return [_in_time(columns, weights, np.array([0, design.rows]), curves)]
+    few, starts = units.count < _FEWEST_FLIPPED, units.bounds[:-1]
+    if few and sample.times is not None and units.sizes.min() >= 2 * _MOST_LAGS:
+        return [_in_time(columns, weights, units.bounds, curves)]
 
     # Generalised least squares for one correlation within groups: take out part of each mean.
     icc = np.nan_to_num(one_way_anova(units.codes, columns[:, -1]).icc).clip(0, _LARGEST_ICC)
     share = 1 - np.sqrt((1 - icc) / (1 + (units.sizes - 1) * icc))
-    means = np.add.reduceat(columns, units.bounds[:-1]) * (share / units.sizes)[:, None]
-    columns -= means.repeat(units.sizes, axis=0)
-    return _centred(columns, weights, np.arange(design.rows) if few else units.bounds[:-1])
+    means = np.add.reduceat(columns, starts) * (share / units.sizes)[:, None]
+    filtered = columns - means.repeat(units.sizes, axis=0)
+    if few:
+        return [_centred(filtered, weights, np.arange(design.rows), starts)]
+    # The filter mutes a relation that holds between the groups and not within them.
+    return [_centred(filtered, weights, starts), _centred(columns, weights, starts)]
 
 
 def _in_time(columns: Floats, weights: Floats, bounds: Ints, curves: Curves) -> Whitened:
     """Filter by an autoregression within each series, on differences if it is very persistent."""
-    rows, k = len(columns), curves.k1
+    rows, noise = len(columns), columns[:, -1]
     age = np.arange(rows) - bounds[:-1].repeat(np.diff(bounds))
-    residuals = columns[:, -1] - columns[:, :-1] @ curves.coefficients[k]
-    noise = columns[:, -1]
-    if _stay_close(residuals, age > 0, int(curves.path.ranks[k])):
-        noise = residuals
+    held_out = curves.residuals / np.sqrt(weights)
+    if _stays_close(held_out, noise, age > 0):
+        noise = held_out
     elif _lag_coefficients(noise, age > 0, 1)[0] * (1 + 3 / rows) + 1 / rows > _PERSISTENT:
         columns = np.diff(columns, axis=0, prepend=0)
         columns[:, 0], noise, age = 1.0, columns[:, -1], age - 1
@@ -67,14 +72,15 @@ def _in_time(columns: Floats, weights: Floats, bounds: Ints, curves: Curves) -> 
     return _centred(filtered[usable[lags:]], weights[usable], starts)
 
 
-def _stay_close(residuals: Floats, follows: Bools, parameters: int) -> bool:
-    """Whether the residuals return to 0 faster than those of unrelated random walks ever do.
+def _stays_close(held_out: Floats, response: Floats, follows: Bools) -> bool:
+    """Whether predictions track the response more closely than unrelated random walks do.
 
     If so, the response's persistence is the predictors' doing, and filtering it out would
     take the relation with it.
     """
-    persistence = _lag_coefficients(residuals, follows, 1)[0]
-    return bool(follows.sum() * (1 - persistence) > 30 + 8 * parameters and persistence < 0.5)
+    persistence = _lag_coefficients(held_out, follows, 1)[0]
+    settles = persistence < 0.5 and follows.sum() * (1 - persistence) > _SETTLING
+    return bool(settles and held_out @ held_out < response.var() * len(response) / 2)
 
 
 def _lag_coefficients(values: Floats, usable: Bools, lags: int) -> Floats:
@@ -84,11 +90,13 @@ def _lag_coefficients(values: Floats, usable: Bools, lags: int) -> Floats:
     return np.asarray(np.linalg.lstsq(past, values[rows])[0][:-1], float)
 
 
-def _centred(columns: Floats, weights: Floats, starts: Ints) -> Whitened:
+def _centred(
+    columns: Floats, weights: Floats, starts: Ints, groups: Ints | None = None
+) -> Whitened:
     """With the filtered intercept, the first column, projected out of the others."""
     constant = columns[:, 0] * weights
     left = columns[:, 1:] - np.outer(
         columns[:, 0], constant @ columns[:, 1:] / (constant @ columns[:, 0])
     )
     left[:, np.abs(left).max(axis=0) < 1e-12] = 0.0  # a straight line, once differenced
-    return Whitened(left[:, :-1] * weights[:, None], left[:, -1], starts)
+    return Whitened(left[:, :-1] * weights[:, None], left[:, -1], starts, groups)

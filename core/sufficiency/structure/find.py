@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from ...sample.prepare import prepare, table_in_use
@@ -43,17 +44,17 @@ def _groups_or_series(frame: pd.DataFrame, sample: Sample) -> RowPlan | None:
         return None
     sketch, table = Sketch(sample), Table(frame, sample)
     grouping = find_grouping(sketch, table)
-    # The rounded values of a wandering predictor also pick out rows that are alike.
-    doubtful = grouping is None or (grouping.may_be_measured and _scattered(grouping, sample))
-    if doubtful and (series := find_series(sketch, table)):
+    unsure = grouping is None or _may_be_wandering(grouping, sample)
+    if unsure and (series := find_series(sketch, table)):
         return _serial_plan(series)
     return _grouped_plan(grouping, panel_time(table, grouping.codes)) if grouping else None
 
 
-def _scattered(grouping: Grouping, sample: Sample) -> bool:
-    """Whether the file comes back to groups that it has left."""
+def _may_be_wandering(grouping: Grouping, sample: Sample) -> bool:
+    """The rounded values of a predictor that wanders in time also pick out rows that are alike."""
     codes = grouping.codes[sample.positions.argsort()]
-    return bool((codes[1:] != codes[:-1]).sum() > 1.2 * codes.max())
+    comes_back = np.count_nonzero(np.diff(codes)) > 1.1 * codes.max()
+    return bool(comes_back and np.ptp(np.bincount(codes)) > 1 and not grouping.is_label)
 
 
 def _grouped_plan(grouping: Grouping, time: str | None) -> RowPlan:

@@ -8,14 +8,16 @@ from ...arrays import Floats, Ints
 from ...ess.clusters import Anova, one_way_anova
 from ...ess.series import autocorrelations
 from ...sample.unit_names import names_a_code, unit_noun
-from .sketch import FEWEST_LEVELS, Sketch, clipped, orthonormal, polynomials
+from .sketch import FEWEST_LEVELS, Sketch, beyond, clipped, orthonormal, polynomials
 from .table import Clue, Table, is_pinned
 
 _P_VALUE = 0.001  # shared among the columns that are tried
 _SMALLEST_COST = 0.25  # extra variance of the coefficients
 _SMALLEST_ICC = 0.1  # below it, in a large sample, lies any ordinary factor
+_PLAINLY_SHARED = 0.3
 _MANY_LEVELS = 30  # no ordinary factor has more
 _SMOOTH = 0.5  # correlation of neighbouring levels' means, past which a number is a measurement
+_FEW_ROWS = 2000  # with more, three terms cannot hide the groups
 _LARGEST_SHARE = 0.5  # of the rows, in one group
 
 
@@ -24,6 +26,7 @@ class Grouping:
     name: str
     codes: Ints
     has_gaps: bool
+    is_label: bool  # words, or numbers that are named as a code
     sampled: bool  # its name says so
     may_be_measured: bool  # a number that is no label, for all that can be told
     cost: float  # (size − 1) × the residuals' ICC × the predictors' mean ICC
@@ -42,7 +45,7 @@ def find_grouping(sketch: Sketch, table: Table) -> Grouping | None:
 
 def _codes(clue: Clue, sketch: Sketch) -> Ints | None:
     """Each row's level, in order of value, if the column could be a group. A gap stands alone."""
-    if clue.is_calendar or not (clue.is_whole or clue.names_a_unit):
+    if clue.is_calendar or not (clue.is_whole or names_a_code(clue.name)):
         return None
     known, codes = ~np.isnan(clue.values), np.zeros(len(clue.values), np.int64)
     if known.mean() < 0.5:
@@ -58,60 +61,86 @@ def _codes(clue: Clue, sketch: Sketch) -> Ints | None:
     repeated = sizes[sizes > 1]
     if len(repeated) < FEWEST_LEVELS or sizes.max() > _LARGEST_SHARE * len(codes):
         return None
-    if repeated.sum() < 0.75 * len(values) and not (clue.is_words or clue.names_a_unit):
+    if repeated.sum() < 0.9 * len(values) and not (clue.is_words or clue.names_a_unit):
         return None  # a measurement with a few ties
     indispensable = is_pinned(clue.name, sample) or list(sample.variables) == [clue.name]
     return None if indispensable else codes
 
 
 def _grouping(sketch: Sketch, clue: Clue, codes: Ints, level: float) -> Grouping | None:
-    residuals = clipped(sketch.without(clue.name).residuals)
     # A row alone in its level says nothing about likeness, and is often an extreme one.
-    sizes = np.bincount(codes)
+    sizes, fit = np.bincount(codes), sketch.without(clue.name)
     rows = np.flatnonzero(sizes[codes] > 1)
-    levels, residuals = ((sizes > 1).cumsum() - 1)[codes[rows]], residuals[rows]
-    anova = one_way_anova(levels, residuals)
+    levels, residuals = ((sizes > 1).cumsum() - 1)[codes[rows]], clipped(fit.residuals)[rows]
+    terms = sketch.values(fit.columns[1:], rows) if len(rows) <= _FEW_ROWS else None
+    anova = _analysis(levels, residuals, terms)
     if not (anova.f > 1 and anova.p_value < level):
         return None
-    even = anova.sizes.std() < anova.sizes.mean() / 2
-    # "school" may be a code for schools, or years of schooling.
-    is_noun = unit_noun(clue.name) is not None
+    even = bool(anova.sizes.std() < anova.sizes.mean() / 2)
+    numbered = even and np.nanmax(clue.values) - np.nanmin(clue.values) < 1.25 * len(sizes)
     is_label = clue.is_words or names_a_code(clue.name)
-    is_label = is_label or (is_noun and (even or not _is_smooth(levels, residuals)))
+    if unit_noun(clue.name):  # "school" may be a code for schools, or years of schooling
+        is_label = is_label or even or not _is_smooth(levels, residuals)
     if not (is_label or anova.icc > _SMALLEST_ICC):
         return None
     predictors = sketch.values(sketch.probes(without=clue.name), rows)
     if not is_label:
         # Levels of a measurement differ too, but smoothly, as they would along any curve.
-        trend = orthonormal(_trend(clue.values[rows], levels, min(anova.groups // 4, 6)))
-        residuals = residuals - trend @ (trend.T @ residuals)
-        before = predictors.var(axis=0)
-        predictors = predictors - trend @ (trend.T @ predictors)
-        predictors = predictors[:, predictors.var(axis=0) > 0.01 * before]
-        anova = one_way_anova(levels, residuals)
+        line = polynomials(clue.values[rows], 1)
+        curve = polynomials(levels.astype(float), min(anova.groups // 4, 6))
+        trend = orthonormal(np.hstack([line, curve]))
+        its_functions = beyond(trend, predictors).var(axis=0) < 0.01 * predictors.var(axis=0)
+        if numbered:  # probably a code, with no levels to spare on a curve
+            trend = orthonormal(line)
+        predictors, residuals = (
+            beyond(trend, predictors[:, ~its_functions]),
+            beyond(trend, residuals),
+        )
+        anova = _analysis(levels, residuals, None if terms is None else beyond(trend, terms))
         if not anova.p_value < level or _is_smooth(levels, residuals):
             return None
 
     shared = _shared(one_way_anova(levels, predictors))
     icc, others = float(anova.icc), sizes @ sizes / len(codes) - 1
     cost, sampled = others * icc * shared, is_label and clue.names_a_unit
+    if is_label and anova.groups > _MANY_LEVELS:
+        plain = True
+    elif even or unit_noun(clue.name) or (is_label and anova.groups > _MANY_LEVELS / 2):
+        plain = min(icc, shared) > _SMALLEST_ICC
+    else:  # a measurement, or a few categories of all sizes, such as industries
+        plain = icc > _SMALLEST_ICC and shared > _PLAINLY_SHARED
     # Sampled levels are groups whatever the predictors do: the intercept always pays for them.
-    plain = min(icc, shared) > _SMALLEST_ICC or (is_label and anova.groups > _MANY_LEVELS)
     if not (others * icc > _SMALLEST_COST if sampled else plain and cost > _SMALLEST_COST):
         return None
-    numbered = np.nanmax(clue.values) - np.nanmin(clue.values) < 1.25 * len(sizes)
-    measured = not (is_label or (numbered and even))
-    return Grouping(clue.name, codes, bool(np.isnan(clue.values).any()), sampled, measured, cost)
+    gaps = bool(np.isnan(clue.values).any())
+    return Grouping(clue.name, codes, gaps, is_label, sampled, not (is_label or numbered), cost)
+
+
+def _analysis(levels: Ints, residuals: Floats, terms: Floats | None) -> Anova:
+    """What the levels add to the terms, by analysis of covariance.
+
+    Terms that were chosen because they happen to fit a few groups' means hide those means, but
+    give themselves away by fitting badly within the groups.
+    """
+    anova = one_way_anova(levels, residuals)
+    if terms is None or not terms.size or anova.n < 2 * (anova.groups + terms.shape[1]):
+        return anova
+    both = np.column_stack([residuals, terms])
+    within = both - np.column_stack([np.bincount(levels, c) / anova.sizes for c in both.T])[levels]
+    free = anova.n - anova.groups
+    slopes = np.linalg.lstsq(within[:, 1:], within[:, 0])[0]
+    moved = min(float(within[:, 0] @ within[:, 1:] @ slopes), float(free * anova.ms_within))
+    return Anova(
+        anova.sizes,
+        anova.ms_between + moved / (anova.groups - 1),
+        (anova.ms_within * free - moved) / (free - terms.shape[1]),
+    )
 
 
 def _is_smooth(levels: Ints, residuals: Floats) -> bool:
     """Whether neighbouring levels have similar means."""
     totals = np.bincount(levels, residuals) / np.sqrt(np.bincount(levels))
     return bool(autocorrelations(totals, 1)[1] > _SMOOTH)
-
-
-def _trend(values: Floats, codes: Ints, degree: int) -> Floats:
-    return np.hstack([polynomials(codes.astype(float), degree), polynomials(values, 1)])
 
 
 def _shared(predictors: Anova) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...ess.series import autocorrelations
 from ...sample.rows import shuffled
-from .sketch import Sketch, clipped, orthonormal, polynomials
+from .sketch import Sketch, beyond, clipped, orthonormal, polynomials
 from .table import Clue, Table
 
 _WINDOW = 3000  # rows that are looked at
@@ -87,7 +87,7 @@ def _wanders(sketch: Sketch, table: Table, order: Ints) -> bool:
     sorting, is_sorted = _sorting([key for key in keys if key is not None], count)
     predictors = sketch.values(sketch.probes(), rows)
     predictors = predictors[:, [not _is_sorted(column) for column in predictors.T]]
-    left = predictors - sorting @ (sorting.T @ predictors)
+    left = beyond(sorting, predictors)
     carried = _mean_autocorrelation(left[:, left.var(axis=0) > 1e-6 * predictors.var(axis=0)])
     if carried < _LIKELY / math.sqrt(count):
         carried = 0.0
@@ -130,12 +130,14 @@ def _key(values: Floats, is_words: bool) -> Floats | None:
     count, steps = len(values), np.diff(values)
     if np.isnan(steps).any() or not steps.any():
         return None
-    if not (np.count_nonzero(steps) <= count / 4 if is_words else _is_sorted(values)):
+    if not (np.count_nonzero(steps) < count / 2.5 if is_words else _is_sorted(values)):
         return None
     levels, codes = np.unique(values, return_inverse=True)
+    if is_words and np.count_nonzero(steps) > max(count / 4, len(levels)):
+        return None
     if len(levels) <= min(count / 4, _MOST_LEVELS):
         return np.equal.outer(codes, np.arange(len(levels))).astype(float)
-    return None if is_words else polynomials(values, min(count // 10, 6) + 1)
+    return polynomials(values, 0 if is_words else min(count // 10, 6) + 1)
 
 
 def _is_sorted(values: Floats) -> bool:
@@ -143,9 +145,13 @@ def _is_sorted(values: Floats) -> bool:
     steps = np.diff(values)
     rises, falls = steps[steps > 0], -steps[steps < 0]
     onward, back = (rises, falls) if len(rises) >= len(falls) else (falls, rises)
-    if len(onward) + len(back) <= len(values) / 10 or not len(back):
+    if len(onward) + len(back) <= len(values) / 10:
         return True
-    return bool(len(onward) >= 3 * len(back) and back.mean() > 2.5 * np.median(onward))
+    if len(back):
+        return bool(len(onward) >= 3 * len(back) and back.mean() > 2.5 * np.median(onward))
+    # Sorted draws have very uneven gaps, and a planned range has smooth ones. A walk has neither.
+    unevenness, lag_1 = steps.std() / abs(steps.mean()), autocorrelations(steps, 1)[1]
+    return not (len(steps) > _SHORT and 0.01 < unevenness < 0.6 and abs(lag_1) < 0.25)
 
 
 def _mean_autocorrelation(columns: Floats) -> float:
@@ -158,7 +164,7 @@ def _serial_correlation(values: Floats, explained_by: Floats) -> tuple[float, fl
     Fitting smooth columns makes it negative by chance, which is allowed for.
     """
     basis = orthonormal(explained_by)
-    left = values - basis @ (basis.T @ values)
+    left = beyond(basis, values)
     free = len(left) - basis.shape[1]
     if free < 6 or left @ left <= 1e-18 * (values @ values):
         return 0.0, 0.0

@@ -89,3 +89,8 @@ def orthonormal(columns: Floats) -> Floats:
     """A basis of the same space, however redundant the columns."""
     basis, lengths, _ = np.linalg.svd(columns, full_matrices=False)
     return np.asarray(basis[:, lengths > 1e-9 * lengths[0]], float)
+
+
+def beyond(basis: Floats, values: Floats) -> Floats:
+    """What an orthonormal basis leaves unexplained."""
+    return values - basis @ (basis.T @ values)

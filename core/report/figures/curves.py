@@ -201,11 +201,11 @@ def error_range(curve: HeldOutCurve, *, zoom: bool, below: Floats) -> Range:
     It reaches down to the curve `below`, as far as that leaves room to see the minimum.
     """
     d, upper = curve.d, curve.d + curve.standard_error
-    top, bottom = upper.max(), min((d - curve.standard_error).min(), below.min())
+    top, bottom = float(upper.max()), float(min((d - curve.standard_error).min(), below.min()))
     if zoom and curve.s1 > 1e-9 * d[0]:  # an exact fit has no valley to look into
         start = d[0] if d[0] <= _WORTH_SHOWING * curve.s1 else 0
         top = min(top, max(_HEADROOM * curve.s1, 1.1 * start))
-        bottom = max(bottom, min(d.min() - curve.standard_error.min(), 0.3 * d.min()))
+        bottom = max(bottom, float(min(d.min() - curve.standard_error.min(), 0.3 * d.min())))
     margin = 0.06 * (top - bottom)
     return float(max(bottom - margin, -margin)), float(top + margin)
 

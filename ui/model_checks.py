@@ -7,32 +7,35 @@ from core.report.report import Report
 from ui import state
 from ui.widgets import bullets, escape, say, show_chart, show_charts
 
-_MOST_OFFERS = 3
+_MOST_FUNCTIONS = 2  # more tend to be the same bend again
 
 
 def offers(report: Report) -> None:
-    """Changes that would fit better, and the way back from those that were made."""
-    found, words, settings = report.diagnostics, report.diagnostics_wording, report.sample.settings
-    missing = [one for one in found.omissions.found if not one.offered][:_MOST_OFFERS]
-    for one in missing:
-        added = (*settings.extra_terms, one.recipe)
-        _offer(words.omission(one), f"Add {one.term.name}", extra_terms=added)
+    """Changes that would fit better, and the way back from terms that were added."""
+    found, words = report.diagnostics, report.diagnostics_wording
+    added = report.sample.settings.extra_terms
+    reasons: list[str] = []
+    actions: dict[str, dict[str, object]] = {}
     if found.log_advice:
+        reasons.append(words.log_advice)
         in_old_units = {"acceptable_error": None, "smallest_effect": None}
-        _offer(words.log_advice, "Predict the log", log_response=True, **in_old_units)
-    if settings.extra_terms:
-        _offer(
-            "Terms added after seeing the results flatter the expected error a little.",
-            "Remove the added terms",
-            extra_terms=(),
-        )
-
-
-def _offer(reason: str, action: str, **changes: object) -> None:
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        with st.container(width="stretch"):
-            say(reason)
-        st.button(escape(action), on_click=state.change_settings, kwargs=changes)
+        actions["Predict the log"] = {"log_response": True, **in_old_units}
+    for one in [one for one in found.omissions.found if not one.offered][:_MOST_FUNCTIONS]:
+        reasons.append(words.omission(one))
+        actions[f"Add {one.term.name}"] = {"extra_terms": (*added, one.recipe)}
+    if added:
+        actions["Remove the added terms"] = {"extra_terms": ()}
+    if not actions:
+        return
+    with st.container(border=True):
+        if reasons:
+            st.markdown(":orange[:material/lightbulb:] **It could fit better**")
+            bullets(reasons)
+        if added:
+            st.caption("Terms added after seeing the results flatter the expected error a little.")
+        with st.container(horizontal=True):
+            for action, changes in actions.items():
+                st.button(escape(action), on_click=state.change_settings, kwargs=changes)
 
 
 def residual_checks(report: Report) -> None:

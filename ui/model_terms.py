@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.diagnostics.robust import Estimate
-from core.report.diagnostics_wording import IGNORES_SELECTION, p_value
+from core.report.diagnostics_wording import IGNORES_SELECTION, figures, p_value, span
 from core.report.figures.diagnostics import selection_shares
 from core.report.report import Report
 from core.report.wording import number
@@ -36,6 +36,7 @@ def coefficients(report: Report) -> None:
     st.info(IGNORES_SELECTION, icon=":material/info:")
     if conflicts := words.sign_conflicts:
         st.subheader("Signs that may surprise", anchor=False)
+        st.caption("Such a sign can be real, with the other terms held fixed, or come of noise.")
         bullets(_first_few(conflicts))
 
 
@@ -69,12 +70,12 @@ def second_opinions(report: Report) -> None:
 
 
 def _row(name: str, estimate: Estimate) -> tuple[str, ...]:
-    error, interval, p = estimate.standard_error, estimate.interval, estimate.p_value
+    error, p = estimate.standard_error, estimate.p_value
     return (
         name,
-        number(estimate.value, 5),
+        number(estimate.value, max(5, figures(estimate))),
         "" if error is None else number(error),
-        "" if interval is None else " to ".join(number(end) for end in interval),
+        span(estimate),
         "" if p is None else p_value(p),
     )
 

@@ -26,6 +26,7 @@ from .robust import Estimate, robust_errors
 from .search import fewest
 
 _SPARE_ROWS = 20  # with this many beyond the parameters, or half the rows, nothing is selected
+_USELESS_TERMS = 1.5  # that pass each step's test: one costs less than a missed confounder
 _RANGE = 1.2816  # standard errors either side, for 80%
 
 
@@ -131,7 +132,15 @@ def _rows_for(t: float, df: float, firmness: float, rows: int, spent: int) -> Ro
     # The log of the standard error has variance 1/2df from the noise, and some from the predictor.
     slack = math.exp(_RANGE * math.sqrt(0.65 / firmness))
     estimate, low, high = solve(t), solve(t * slack), solve(t / slack)
-    return RowsForPower(estimate, low, high) if estimate and low and high else None
+    if not (estimate and low and high):
+        return None
+    return RowsForPower(_rounded(estimate), _rounded(low), _rounded(high))
+
+
+def _rounded(rows: int) -> int:
+    """Up to three significant figures: the plan is not as sure as a fourth would suggest."""
+    step: int = 10 ** max(len(str(rows)) - 3, 0)
+    return math.ceil(rows / step) * step
 
 
 def _adjusters(sample: Sample, number: int) -> Ints:
@@ -149,15 +158,14 @@ def _adjusters(sample: Sample, number: int) -> Ints:
 def _double_selection(sample: Sample, column: int, others: Ints) -> Ints:
     design, layout = sample.design, sample.design.layout
     forced, free = others[others < layout.forced], others[others >= layout.forced]
+    terms = np.concatenate([forced, free])
+    among = Layout.of(layout.widths[terms], len(forced))
 
-    def predictors_of(target: int, given: Ints) -> Ints:
-        terms = np.concatenate([given, free])
+    def predictors_of(target: int) -> Ints:
+        # The focus is not among them: it would stand in for its own confounders.
         columns = design.columns.take([0, *layout.columns_of(terms), target], axis=1)
-        path = select(columns, Layout.of(layout.widths[terms], len(given)), sample.rows // 6)
-        # At this level about one useless term enters in every second sample.
-        steps = min(path.f_test_terms(0.5 / len(free)), (path.ranks <= sample.rows // 3).sum())
-        return terms[path.order[:steps] - 1]
+        path = select(columns, among, sample.rows // 6)
+        steps = path.f_test_terms(_USELESS_TERMS / len(free))
+        return terms[path.order[: min(steps, (path.ranks[1:] <= sample.rows // 3).sum())] - 1]
 
-    own = np.append(forced, layout.term_of_column[column])
-    chosen = np.union1d(predictors_of(column, forced), predictors_of(-1, own))
-    return np.concatenate([forced, chosen])
+    return np.concatenate([forced, np.union1d(predictors_of(column), predictors_of(-1))])

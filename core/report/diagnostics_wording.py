@@ -7,6 +7,7 @@ from ..diagnostics.diagnostics import Diagnostics
 from ..diagnostics.focus import Focus
 from ..diagnostics.influence import InfluentialRow
 from ..diagnostics.omitted import Omission
+from ..diagnostics.robust import Estimate
 from ..sample.sample import Sample
 from ..sample.terms import quoted
 from .wording import counted, number, r_squared
@@ -40,6 +41,15 @@ def _p(p: float) -> str:
     return f"p {'= ' * (p >= 0.001)}{p_value(p)}"
 
 
+def figures(estimate: Estimate) -> int:
+    """Significant figures enough to tell the ends of its interval apart."""
+    return min(max(3, 2 + int(math.log10(max(abs(estimate.t or 0), 1)))), 12)
+
+
+def span(estimate: Estimate) -> str:
+    return " to ".join(number(end, figures(estimate)) for end in estimate.interval or ())
+
+
 def percent(share: float) -> str:
     return "over 99%" if share > 0.995 else "under 1%" if share < 0.005 else f"{share:.0%}"
 
@@ -53,7 +63,11 @@ class DiagnosticsWording:
     def notes(self) -> list[str]:
         """What is worth knowing before the verdict is quoted."""
         missing = [one for one in self.found.omissions.found if not one.offered]
-        notes = [self.omission(one) for one in missing if one.share >= _WORTH_A_NOTE][:2]
+        notes = [
+            f"{self.omission(one)} Add it, or all {_PLURALS[one.term.function]}, to the candidates."
+            for one in missing[:2]
+            if one.share >= _WORTH_A_NOTE
+        ]
         notes.append(self.log_advice)
         if self.found.assessment.verdict and (rows := self.found.influential_rows):
             listed = quoted([str(one.row) for one in rows]).replace('"', "")
@@ -73,8 +87,7 @@ class DiagnosticsWording:
         return [
             f'"{one.name}" has a {"positive" if one.coefficient > 0 else "negative"} coefficient, '
             f"although on its own it goes with a {'lower' if one.coefficient > 0 else 'higher'} "
-            f"response (correlation {r_squared(one.correlation)}). That may be real, once the "
-            "other terms are held fixed, or a sign of fitting noise."
+            f"response (correlation {r_squared(one.correlation)})."
             for one in self.found.sign_conflicts
         ]
 
@@ -83,8 +96,8 @@ class DiagnosticsWording:
         shares = self.found.stability.shares
         return [
             f'"{pair.kept}" and "{pair.other}" say nearly the same (correlation '
-            f"{r_squared(pair.correlation)}), so either may stand in for the other. They were "
-            f"chosen {shares[pair.kept]:.0%} and {shares[pair.other]:.0%} of the time."
+            f"{r_squared(pair.correlation)}), and were chosen {shares[pair.kept]:.0%} and "
+            f"{shares[pair.other]:.0%} of the time."
             for pair in self.found.stability.twins
         ]
 
@@ -106,10 +119,7 @@ class DiagnosticsWording:
                 "these rows, but held-out error did not fall enough to keep it."
             )
         what = "an interaction of" if term.function == "product" else "curvature in"
-        return (
-            f"The model misses {what} {quoted(term.sources)}: the term {term.name} {gain}. "
-            f"Add it, or all {_PLURALS[term.function]}, to the candidates."
-        )
+        return f"The model misses {what} {quoted(term.sources)}: the term {term.name} {gain}."
 
     @property
     def omissions(self) -> str:
@@ -117,11 +127,12 @@ class DiagnosticsWording:
         if not found.strongest:
             return "There is no unused column or function to try."
         best = found.strongest[0]
+        tried = counted(found.tried, "unused term")
         outcome = "The strongest" if best.found else "None stands out. The strongest"
         return (
-            f"Tried: {counted(found.tried, 'unused column or function')}. {outcome} is "
-            f"{best.term.name} ({_p(best.p_value)}, corrected for the number tried)."
-        ).replace("column or functions", "columns and functions")
+            f"Tried: {tried}. {outcome} is {best.term.name} ({_p(best.p_value)}, corrected for the "
+            "number tried)."
+        )
 
     @property
     def reset(self) -> str:
@@ -192,7 +203,9 @@ class DiagnosticsWording:
     @property
     def opinions_basis(self) -> str:
         rules = self.found.opinions
-        said = f"For p = {counted(rules.parameters, 'candidate parameter')}"
+        said = (
+            f"The rules are worked out for p = {counted(rules.parameters, 'candidate parameter')}"
+        )
         if rules.r2 is None or rules.riley is None:
             return f"{said}. Riley's criteria and the power of the F test need an R² to plan for."
         return (
@@ -220,14 +233,13 @@ class FocusWording:
         step = f'against "{reference}"' if reference is not None else "per unit"
         said = (
             f'The effect of "{focus.name}" on {self.sample.response_name} is '
-            f"{number(estimate.value)} {step}"
+            f"{number(estimate.value, figures(estimate))} {step}"
         )
         if estimate.interval is None or estimate.p_value is None:
             exact = focus.obstacle == "exact fit"
             why = "the fit is exact" if exact else "too few independent rows or groups bear on it"
             return f"{said}. It has no interval: {why}."
-        low, high = estimate.interval
-        return f"{said} (95% interval {number(low)} to {number(high)}, {_p(estimate.p_value)})."
+        return f"{said} (95% interval {span(estimate)}, {_p(estimate.p_value)})."
 
     @property
     def power(self) -> str:
@@ -251,8 +263,8 @@ class FocusWording:
             count = math.ceil(needed.estimate * sample.units.count / sample.rows)
             groups = f", which is {counted(count, f'“{sample.plan.group}” group')} of the same size"
         return (
-            f"{said} 80% power takes about {needed.estimate:,} rows ({needed.low:,} to "
-            f"{needed.high:,}){groups}."
+            f"{said} For an 80% chance (80% power), about {needed.estimate:,} rows ({needed.low:,} "
+            f"to {needed.high:,}) are needed{groups}."
         )
 
     @property
@@ -262,7 +274,8 @@ class FocusWording:
         if focus.selected:
             said = (
                 f"There are too many candidates to adjust for all, so this is adjusted for the "
-                f"{others} that best predict it or the response. The interval is approximate."
+                f"{others} that best predict it or the response. If many others each "
+                "confound it a little, the interval is too sure."
             )
         elif focus.adjusted_for:
             said = (

@@ -1,5 +1,7 @@
 """One coefficient: its interval must cover, and its rows must give the power promised."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,8 @@ import statsmodels.api as sm
 
 from core import InputError, check
 from core.diagnostics.focus import focus_on, t_power
+from core.sample.prepare import prepare
+from core.settings import Settings
 
 TRUE = 0.3
 
@@ -31,6 +35,19 @@ def test_the_interval_covers(draw, rng, kind, rows, width):
     low, high = np.transpose([focus.estimate.interval for focus in found])
     assert 0.91 <= np.mean((low < TRUE) & (high > TRUE)) <= 0.99
     assert {focus.selected for focus in found} == {width > rows}
+
+
+def test_it_covers_with_more_confounders_than_rows(rng):
+    def covers():
+        x = rng.normal(size=(70, 100))
+        confounding = 0.8 * x @ (1 / np.arange(1, 101))
+        dose = confounding + rng.normal(size=70)
+        y = TRUE * dose + confounding + rng.normal(size=70)
+        sample = prepare(pd.DataFrame(x).assign(dose=dose, y=y), Settings("y"))
+        low, high = focus_on(sample, "dose", None).estimate.interval
+        return low < TRUE < high
+
+    assert np.mean([covers() for _ in range(150)]) >= 0.88
 
 
 @pytest.mark.parametrize(
@@ -108,3 +125,10 @@ def test_two_groups_cannot_measure_what_differs_only_between_them(trial):
     frame = trial.assign(treated=1.0 * (trial.sex == "m"))
     report = check(frame, "y", ["treated"], group="sex", focus_term="treated")
     assert report.diagnostics.focus.estimate.interval is None
+
+
+def test_a_narrow_interval_is_shown_with_figures_enough(trial):
+    report = check(trial.assign(y=trial.y + 5000 * trial.dose), "y", focus_term="dose")
+    shown = re.search(r"interval (\S+) to (\S+), p", str(report)).groups()
+    ends = [float(end.replace(",", "")) for end in shown]
+    assert ends == pytest.approx(report.diagnostics.focus.estimate.interval, abs=0.01)

@@ -7,6 +7,7 @@ from ...arrays import Floats, Ints
 from ...diagnostics.diagnostics import Diagnostics
 from ...diagnostics.focus import Focus
 from ...sample.terms import Term
+from ..diagnostics_wording import figures
 from ..wording import counted, number
 from .style import CHOSEN, HELD_OUT, IN_SAMPLE, NEUTRAL, TRUTH, Spec, figure, label, line
 
@@ -152,7 +153,11 @@ def focus_interval(focus: Focus, smallest_effect: float | None) -> go.Figure | N
     left, right = min(low, -reach), max(high, reach)
     margin = 0.1 * (right - left)
     marker = {"color": CHOSEN, "size": 15, "symbol": "diamond"}
-    estimate: Spec = {"mode": "markers+text", "text": [number(value)], "textposition": "top center"}
+    estimate: Spec = {
+        "mode": "markers+text",
+        "text": [number(value, figures(focus.estimate))],
+        "textposition": "top center",
+    }
     return figure(
         [
             line([low, high], [0, 0], "95% interval", HELD_OUT, hoverinfo="x+name"),

@@ -5,6 +5,7 @@ import streamlit as st
 from core.report.figures.curves import shape_sketch
 from core.report.report import Report
 from core.report.wording import ASSUMPTION, r_squared
+from core.sufficiency.dependence import can_difference
 from ui import state
 from ui.widgets import bullets, escape, say
 
@@ -40,7 +41,7 @@ def _row_structure(report: Report) -> None:
         offers["Check that for me"] = {"independent": False}
     if settings.difference:
         offers["Predict the level again"] = {"difference": False}
-    elif sample.plan.serial or sample.times is not None:
+    elif can_difference(sample):
         offers["Predict changes over time instead"] = {"difference": True}
     if offers:
         with st.container(horizontal=True):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from ..sample.sample import Sample
 from ..sample.unit_names import unit_noun
 from ..sufficiency.assess import Assessment
+from ..sufficiency.dependence import can_difference
 
 _LITTLE_GAIN = 0.25
 
@@ -45,7 +46,8 @@ def last_value(sample: Sample, found: Assessment, size: Size) -> str:
     if not found.dependence.last_value_beats(found.error.estimate):
         return f"{said}, so the model does better."
     said += ", which beats the model wherever that value is known"
-    return f"{said}." if sample.settings.difference else f"{said}: try predicting the changes."
+    worth_trying = can_difference(sample) and not sample.settings.difference
+    return f"{said}: try predicting the changes." if worth_trying else f"{said}."
 
 
 def _worth(sample: Sample, found: Assessment) -> str:

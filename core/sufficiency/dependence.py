@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..ess.series import autocorrelations
 from ..ess.weights import kish_ess
+from ..sample.prepare import FEWEST_ROWS
 from ..sample.sample import Sample
 from ..selection.curves import Curves
 from .basis import unit_length
@@ -118,15 +119,40 @@ def _in_series(sample: Sample, scores: Floats, directions: float) -> Dependence:
     return Dependence(0.0, float(np.clip(effect, 1, sample.rows)), float(log_variance))
 
 
-def _last_value_error(sample: Sample) -> float | None:
-    """None where the rows have no order in time, or several share a time."""
-    times, units = sample.times, sample.units
+def can_difference(sample: Sample) -> bool:
+    """Whether changes from one time to the next can be taken, and leave something to model."""
+    follows = _follows(sample)
+    if (
+        follows is None
+        or follows.sum() < FEWEST_ROWS
+        or not np.ptp(np.diff(sample.response)[follows])
+    ):
+        return False
+    return any(
+        each.levels is not None or np.ptp(np.diff(each.values)[follows]) > 0
+        for each in sample.variables.values()
+    )
+
+
+def _follows(sample: Sample) -> Bools | None:
+    """For each row but the first, whether the one before is its own past.
+
+    None where the rows have no order in time, or several share a time.
+    """
+    times = sample.times
     if times is None and not sample.plan.in_file_order:
         return None
+    follows = np.diff(sample.units.codes) == 0
+    follows |= sample.plan.serial
+    if not follows.any() or (times is not None and not np.diff(times)[follows].all()):
+        return None
+    return np.asarray(follows, bool)
+
+
+def _last_value_error(sample: Sample) -> float | None:
     if sample.settings.difference:  # the last value is then a change of 0
         return float(np.average(sample.response**2, weights=sample.weights))
-    follows = np.ones(sample.rows - 1, bool) if sample.plan.serial else np.diff(units.codes) == 0
-    if not follows.any() or (times is not None and not np.diff(times)[follows].all()):
+    if (follows := _follows(sample)) is None:
         return None
     weights = None if sample.weights is None else sample.weights[1:][follows]
     return float(np.average(np.diff(sample.response)[follows] ** 2, weights=weights))

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ...arrays import Floats, Ints
 from ...ess.clusters import Anova, one_way_anova
 from ...ess.series import autocorrelations
+from ...sample.sample import Sample
 from ...sample.unit_names import names_a_code, unit_noun
 from .sketch import FEWEST_LEVELS, Sketch, beyond, clipped, orthonormal, polynomials
 from .table import Clue, Table, is_pinned
@@ -18,7 +20,7 @@ _PLAINLY_SHARED = 0.3
 _MANY_LEVELS = 30  # no ordinary factor has more
 _SMOOTH = 0.5  # correlation of neighbouring levels' means, past which a number is a measurement
 _FEW_ROWS = 2000  # with more, three terms cannot hide the groups
-_LARGEST_SHARE = 0.5  # of the rows, in one group
+_GLANCED_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,12 @@ class Grouping:
 
 def find_grouping(sketch: Sketch, table: Table) -> Grouping | None:
     """Of the columns that group the rows, the one that costs the regression most."""
-    tried = [(clue, codes) for clue in table.clues if (codes := _codes(clue, sketch)) is not None]
-    found = [_grouping(sketch, clue, codes, _P_VALUE / len(tried)) for clue, codes in tried]
+    tried = [clue for clue in table.clues if _could_be_group(clue, sketch.sample)]
+    found = [
+        _grouping(sketch, clue, codes, _P_VALUE / len(tried))
+        for clue in tried
+        if _worth_a_look(clue, sketch) and (codes := _codes(clue)) is not None
+    ]
     return max(
         filter(None, found),
         key=lambda each: (each.sampled, not each.may_be_measured, each.cost),
@@ -43,28 +49,38 @@ def find_grouping(sketch: Sketch, table: Table) -> Grouping | None:
     )
 
 
-def _codes(clue: Clue, sketch: Sketch) -> Ints | None:
-    """Each row's level, in order of value, if the column could be a group. A gap stands alone."""
+def _could_be_group(clue: Clue, sample: Sample) -> bool:
     if clue.is_calendar or not (clue.is_whole or names_a_code(clue.name)):
-        return None
-    known, codes = ~np.isnan(clue.values), np.zeros(len(clue.values), np.int64)
-    if known.mean() < 0.5:
-        return None
-    values = clue.values[known]
-    if clue.is_whole and np.ptp(values) < len(values):  # no need to sort
-        offsets = (values - values.min()).astype(np.int64)
-        codes[known] = (np.bincount(offsets) > 0).cumsum()[offsets] - 1
-    else:
-        codes[known] = np.unique(values, return_inverse=True)[1]
-    codes[~known] = codes.max() + 1 + np.arange(len(codes) - len(values))
-    sizes, sample = np.bincount(codes), sketch.sample
+        return False
+    if is_pinned(clue.name, sample) or sample.variables.keys() == {clue.name}:
+        return False
+    span = np.fmax.reduce(clue.values) - np.fmin.reduce(clue.values)
+    return bool(span >= FEWEST_LEVELS - 1 or not clue.is_whole)
+
+
+def _worth_a_look(clue: Clue, sketch: Sketch) -> bool:
+    """A quick, lenient test that spares most columns of whole numbers the full one."""
+    if clue.is_words or clue.names_a_unit:
+        return True
+    step = len(clue.values) // _GLANCED_ROWS + 1
+    levels = pd.factorize(clue.values[::step], use_na_sentinel=False)[0]
+    suspects = [sketch.without(clue.name).residuals[::step], sketch.sample.response[::step]]
+    anova = one_way_anova(levels, np.transpose(suspects[: 1 + (len(clue.values) <= _FEW_ROWS)]))
+    return bool((anova.p_value < 0.02).any())
+
+
+def _codes(clue: Clue) -> Ints | None:
+    """Each row's level, in order of value, if the levels could be groups. A gap stands alone."""
+    known = int(np.isfinite(clue.values).sum())
+    _, codes, sizes = np.unique(
+        clue.values, return_inverse=True, return_counts=True, equal_nan=False
+    )
     repeated = sizes[sizes > 1]
-    if len(repeated) < FEWEST_LEVELS or sizes.max() > _LARGEST_SHARE * len(codes):
+    if len(repeated) < FEWEST_LEVELS or max(sizes.max(), len(codes) - known) > len(codes) / 2:
         return None
-    if repeated.sum() < 0.9 * len(values) and not (clue.is_words or clue.names_a_unit):
+    if repeated.sum() < 0.9 * known and not (clue.is_words or clue.names_a_unit):
         return None  # a measurement with a few ties
-    indispensable = is_pinned(clue.name, sample) or list(sample.variables) == [clue.name]
-    return None if indispensable else codes
+    return codes
 
 
 def _grouping(sketch: Sketch, clue: Clue, codes: Ints, level: float) -> Grouping | None:

@@ -37,13 +37,16 @@ class Sketch:
         wide[: layout.forced] = False
         self._open = ~wide[layout.term_of_column]
         self.fit = self._fit(self._open)
+        self._without: dict[str, Fit] = {}
 
     def without(self, name: str) -> Fit:
         """The model that makes no use of this column of the table."""
         if not any(self._uses(column, name) for column in self.fit.columns[1:]):
             return self.fit
-        uses = np.array([False, *(name in term.sources for term in self.sample.terms)])
-        return self._fit(self._open & ~uses[self._design.layout.term_of_column])
+        if name not in self._without:
+            uses = np.array([False, *(name in term.sources for term in self.sample.terms)])
+            self._without[name] = self._fit(self._open & ~uses[self._design.layout.term_of_column])
+        return self._without[name]
 
     def probes(self, without: str | None = None) -> Ints:
         """A spread of the candidates' columns."""

@@ -86,7 +86,9 @@ def _what_was_seen(data: bytes) -> tuple[tuple[str, ...], RawRows]:
 
 
 def _option(name: str) -> dict[str, Any]:
-    return state.control(f"read_{name}", getattr(options(), name), lambda v: change(**{name: v}))
+    value, file = getattr(options(), name), state.visit().file
+    # Tied to the file, not to its reading, so that a control keeps the focus as it is changed.
+    return state.control(f"read_{name}", value, lambda v: change(**{name: v}), file and file.sha256)
 
 
 def _choice(label: str, name: str, choices: dict[Any, str], found: Any = None) -> None:
@@ -159,7 +161,7 @@ def _more_controls(table: Table | None, top: RawRows, is_text: bool) -> None:
         if top:
             st.caption("The top left corner of the file, as it stands:")
             corner = pd.DataFrame(list(top), pd.RangeIndex(1, len(top) + 1, name="Row"))
-            st.dataframe(corner.rename(columns=lambda at: chr(ord("A") + at)), height=250)
+            st.dataframe(corner.rename(columns=lambda at: f"Column {at + 1}"), height=250)
 
 
 def _column_choice(label: str, name: str, table: Table) -> None:

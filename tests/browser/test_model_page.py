@@ -64,7 +64,10 @@ def test_every_view_says_what_the_library_says(page, visit, settle):
 def test_one_effect_beside_the_verdict(page, visit, settle):
     words = check(trial(), "y", focus_term="dose", smallest_effect=0.2).focus_wording
     main = visit("", trial())
-    main.get_by_role("combobox", name="The term that you care about").click()
+    term = main.get_by_role("combobox", name="The term that you care about")
+    term.scroll_into_view_if_needed()
+    settle(page)  # an open list closes if the page still scrolls
+    term.fill("dose")
     page.get_by_role("option", name="dose", exact=True).click()
     expect(main).to_contain_text(words.effect)
     settle(page)

@@ -166,8 +166,8 @@ class Wording:
             return f"Enough means errors on new data of {size} or less."
         return (
             f"Enough means that squared error is within {settings.tolerance * 100:g}% of the best "
-            f"that these candidates allow, with at least {100 - settings.tolerance * 100:g}% of "
-            "what they can explain explained."
+            f"that these candidates allow, and that the model captures at least "
+            f"{100 - settings.tolerance * 100:g}% of what they can explain."
         )
 
     @property

@@ -17,6 +17,8 @@ from ..selection.leave_one_out import unit_losses
 
 _Z90 = 1.645
 _LEAN = 1.45  # how much further an interval reaches up: rare large errors are often not yet seen
+# Past this multiple of Algorithm 2's error, the refits have failed for want of the missing fifth.
+_CLIFF = 2
 _ROOMY = 0.5  # parameters per row up to which a refit is never made smaller
 
 
@@ -89,15 +91,18 @@ def expected_error(
     tail = float((losses / estimate).var()) * effective_rows / units.count
     inflation = 1 + 4 * float(np.mean(sizes)) / effective_rows
     baseline = curves.cross_validation.baseline
-    explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
     paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / units.count
+    ceiling = _CLIFF * curves.cross_validation.d[round(float(np.median(sizes)))] / design.error_unit
+    overshoot = max(math.log(estimate / max(ceiling, 1e-300)), 0)
+    estimate, doubt = estimate * math.exp(-overshoot), min(overshoot / 2, 1) ** 2
+    explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
     within = np.abs(residuals) <= math.sqrt(estimate) * design.root_weights
     weights = design.root_weights**2
     return ExpectedError(
         estimate=estimate * design.error_unit,
         baseline=baseline,
-        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows),
-        r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows)),
+        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + doubt),
+        r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows) + doubt),
         tail=tail,
         covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
     )

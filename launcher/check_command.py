@@ -29,7 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the model").add_argument
     add("--response", **NAME, required=True, help="the column to predict")
-    add("--predictors", **NAMES, help="the candidates; default: every usable column")
+    add(
+        "--predictors",
+        **NAMES | {"nargs": "*"},
+        help="the candidates; default: every usable column",
+    )
     add("--forced", **NAMES, help="terms that are in every model")
     add("--functions", **NAMES, help=f"also try these of each predictor: {', '.join(FUNCTIONS)}")
     add(

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from ..diagnostics_wording import IGNORES_SELECTION, p_value
+from ..diagnostics_wording import IGNORES_SELECTION, figures, p_value, span
 from ..figures import style
 from ..report import Report
 from ..wording import ASSUMPTION, counted, number
@@ -28,17 +28,17 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"number": number, "p_value": p_value, "counted": counted}
+_TEMPLATES.filters |= {word.__name__: word for word in (counted, figures, number, p_value, span)}
 _TEMPLATES.tests["known"] = pd.notna
 
 
 def report_page(report: Report) -> str:
     """It holds no date and nothing random, so the same check gives the same bytes."""
-    figures, scripts = report_figures(report), _scripts()
+    drawn = report_figures(report)
     return _TEMPLATES.get_template("report.html").render(
         report=report,
-        headings={name: style.heading(figure) for name, figure in figures.items()},
-        charts={name: _chart(name, on_white(figure)) for name, figure in figures.items()},
+        headings={name: style.heading(figure) for name, figure in drawn.items()},
+        charts={name: _chart(name, on_white(figure)) for name, figure in drawn.items()},
         tables={name: table.to_dict("records") for name, table in report.tables.items()},
         accuracy=summary.accuracy_rows(report),
         notes=summary.data_notes(report),
@@ -48,7 +48,7 @@ def report_page(report: Report) -> str:
         assumption=ASSUMPTION,
         ignores_selection=IGNORES_SELECTION,
         css=read_asset("report.css"),
-        scripts=scripts,
+        scripts=_scripts(),
     )
 
 

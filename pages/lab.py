@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui import lab_views
-from ui.lab_controls import simulation_controls
+from ui.lab_controls import choice, simulation_controls
 from ui.shell import require_shell
 
 require_shell()
@@ -21,8 +21,5 @@ with results:
         "Many samples": lab_views.many_samples,
         "Verdict map": lab_views.verdicts,
     }
-    tabs = st.tabs(list(views), key="lab_view", on_change="rerun", bind="query-params")
-    for tab, view in zip(tabs, views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(simulation)
+    view = choice("View", list(views), "lab_view", label_visibility="collapsed", width="stretch")
+    views[view](simulation)

@@ -1,83 +1,95 @@
 """The simulator's controls, shared by the Lab and by the sidebar's simulated data source."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from core.sample.simulate import PATTERNS, Simulation
 
-ROWS = (12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 600, 1000, 2000)
-NOISE = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0, 1.2, 1.5, 2.0, 3.0, 5.0)
-MAX_CANDIDATES = 50
+T = TypeVar("T")
+
 MAX_SEED = 999_999
 
-_PATTERN_HELP = (
-    "**equal**: the real terms matter equally. **tapering**: each matters less than the one "
-    "before. **dense**: every other candidate has a small effect too."
-)
+_TENTHS = [tenths / 10 for tenths in range(21)]
+_CORRELATIONS = [*_TENTHS[:10], 0.95]
+
+# Label, stops and explanation. A link can hold only the stops, which bounds the work it asks for.
+_CONTROLS: dict[str, tuple[str, Sequence[Any], str]] = {
+    "rows": (
+        "Rows",
+        (12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 600, 1000, 2000),
+        "The sample size, N.",
+    ),
+    "candidates": ("Candidates", range(1, 51), "Predictors to choose from."),
+    "true_terms": ("Real terms", range(21), "How many candidates truly affect the response."),
+    "noise": (
+        "Noise",
+        (*_TENTHS[1:9], 1.0, 1.2, 1.5, 2.0, 3.0, 5.0),
+        "Random scatter in the response. At 1 it is as large as the signal (R² 0.5).",
+    ),
+    "pattern": (
+        "Pattern of effects",
+        PATTERNS,
+        "**equal**: the real terms matter equally. **tapering**: each matters less than the one "
+        "before. **dense**: every other candidate has a small effect too.",
+    ),
+    "correlation": ("Correlation", _CORRELATIONS, "Between any two candidates."),
+    "curvature": (
+        "Curvature",
+        _TENTHS[:11],
+        "The share of the signal that lies in x1². Above 0, every square is a candidate too.",
+    ),
+    "predictor_noise": (
+        "Noise on the predictors",
+        _TENTHS,
+        "Error in measuring each predictor. At 1 it is as large as the predictor's own spread.",
+    ),
+    "weight_spread": ("Unequal weights", _TENTHS, "The standard deviation of the log weights."),
+    "cluster_size": ("Rows per cluster", range(1, 31), "Such as pupils per class. 1: no clusters."),
+    "icc": (
+        "Likeness within a cluster",
+        _CORRELATIONS,
+        "The intraclass correlation (ICC). It matters with two or more rows per cluster.",
+    ),
+    "autocorrelation": (
+        "Likeness to the previous row",
+        _CORRELATIONS,
+        "AR(1) correlation, as in a time series.",
+    ),
+}
+_MODEL = ("pattern", "correlation", "curvature", "predictor_noise")
+_STRUCTURE = ("weight_spread", "cluster_size", "icc", "autocorrelation")
+_DEFAULTS = asdict(Simulation())
 
 
 def simulation_controls(prefix: str = "sim_", *, in_url: bool = False) -> Simulation:
     """Draw the controls where the caller stands. Each key is the prefix plus the field's name."""
-    default = Simulation()
+    values = {}
 
-    def widget(field: str) -> dict[str, Any]:
-        return {"key": prefix + field} | kept(in_url)
+    def draw(fields: tuple[str, ...]) -> None:
+        for field in fields:
+            values[field] = _control(field, key=prefix + field, **kept(in_url))
 
-    def slider(label: str, field: str, low: Any, high: Any, step: Any, help: str) -> None:
-        st.slider(label, low, high, getattr(default, field), step, help=help, **widget(field))
+    def is_set(field: str) -> bool:
+        key, default = prefix + field, _DEFAULTS[field]
+        return key in st.query_params or st.session_state.get(key, default) != default
 
-    st.select_slider("Rows", ROWS, default.rows, help="The sample size, N.", **widget("rows"))
-    slider("Candidates", "candidates", 1, MAX_CANDIDATES, 1, "Predictors to choose from.")
-    slider("Real terms", "true_terms", 0, 20, 1, "How many candidates truly affect the response.")
-    st.select_slider(
-        "Noise",
-        NOISE,
-        default.noise,
-        help="Random scatter in the response. At 1 it is as large as the signal (R² 0.5).",
-        **widget("noise"),
-    )
-    with st.expander("The model"):
-        st.selectbox("Pattern of effects", PATTERNS, help=_PATTERN_HELP, **widget("pattern"))
-        slider("Correlation", "correlation", 0.0, 0.9, 0.1, "Between any two candidates.")
-        slider(
-            "Curvature",
-            "curvature",
-            0.0,
-            1.0,
-            0.1,
-            "The share of the signal that lies in x1². Above 0, every square is a candidate too.",
-        )
-        slider(
-            "Noise on the predictors",
-            "predictor_noise",
-            0.0,
-            2.0,
-            0.1,
-            "Error in measuring each predictor. At 1 it is as large as the predictor's own spread.",
-        )
-    with st.expander("Weights, clusters, time"):
-        slider("Unequal weights", "weight_spread", 0.0, 2.0, 0.1, "The spread of the log weights.")
-        slider("Rows per cluster", "cluster_size", 1, 30, 1, "Such as pupils per class. 1: none.")
-        slider(
-            "Likeness within a cluster",
-            "icc",
-            0.0,
-            0.95,
-            0.05,
-            "The intraclass correlation (ICC). It matters with two or more rows per cluster.",
-        )
-        slider(
-            "Likeness to the previous row",
-            "autocorrelation",
-            0.0,
-            0.95,
-            0.05,
-            "AR(1) correlation, as in a time series.",
-        )
-    seed_control(prefix + "seed", in_url=in_url)
-    return Simulation(**{field: st.session_state[prefix + field] for field in asdict(default)})
+    draw(("rows", "candidates", "true_terms", "noise"))
+    for title, fields in (("The model", _MODEL), ("Weights, clusters, time", _STRUCTURE)):
+        # Even folded away, each slider slows every redraw, so untouched ones are left out.
+        with st.expander(title, key=prefix + title, on_change="rerun") as section:
+            if section.open or any(map(is_set, fields)):
+                draw(fields)
+    return Simulation(**values, seed=seed_control(prefix + "seed", in_url=in_url))
+
+
+def _control(field: str, **widget: Any) -> Any:
+    label, stops, explanation = _CONTROLS[field]
+    if field == "pattern":
+        return st.selectbox(label, stops, help=explanation, **widget)
+    return st.select_slider(label, stops, _DEFAULTS[field], help=explanation, **widget)
 
 
 def seed_control(key: str, first: int = 0, *, in_url: bool) -> int:
@@ -90,6 +102,15 @@ def seed_control(key: str, first: int = 0, *, in_url: bool) -> int:
         st.button("Draw another sample", key=f"{key}_next", on_click=advance)
         seed: int = st.number_input("Seed", 0, MAX_SEED, first, key=key, width=90, **kept(in_url))
     return seed
+
+
+def choice(label: str, options: Sequence[T], key: str, default: T | None = None, **more: Any) -> T:
+    """A row of buttons with one pressed, kept in the address bar. It redraws faster than tabs."""
+    pressed = options[0] if default is None else default
+    chosen: T = st.segmented_control(
+        label, options, default=pressed, required=True, key=key, bind="query-params", **more
+    )
+    return chosen
 
 
 def set_controls(simulation: Simulation, prefix: str = "sim_") -> None:

@@ -31,26 +31,30 @@ def study(name: str, key: Hashable, work: Callable[[Progress], T]) -> T:
     return remember(name, key, lambda: _in_turn("study", work))
 
 
-def show_verdict(simulation: Simulation, marking: Callable[[], Marked]) -> None:
+def show_verdict(
+    simulation: Simulation, marking: Callable[[], Marked], *, with_shape: bool = True
+) -> None:
     """Call last on the page, since whatever comes after it waits for it."""
-    place = st.empty()
-    place.markdown(":gray[The verdict on this sample follows…]")
+    place = st.markdown(":gray[The verdict on this one sample follows…]")
 
-    def work(report_progress: Progress) -> tuple[str, str]:
+    def work(report_progress: Progress) -> tuple[str, str, str]:
         marked = marking()
         found = Exploration(marked.sample, marked.curves, None)
         wording = conclude(found, report_progress).wording
-        return wording.title, f"{wording.support} {wording.need} {wording.shape}"
+        return wording.title, f"{wording.support} {wording.need}", wording.shape
 
-    title, text = remember("lab_verdict", simulation, lambda: _in_turn("verdict", work), keep=20)
-    place.markdown(f"The verdict on this sample: **{escape(title)}.** {escape(text)}")
+    title, text, shape = remember(
+        "lab_verdict", simulation, lambda: _in_turn("verdict", work), keep=20
+    )
+    text = f"{text} {shape}" if with_shape else text
+    place.markdown(f"The verdict on this one sample: **{escape(title)}.** {escape(text)}")
 
 
 def _in_turn(queue: str, work: Callable[[Progress], T]) -> T:
+    for _ in range(round(_REST_SECONDS / _POLL_SECONDS)):
+        time.sleep(_POLL_SECONDS)
+        st.session_state.get("resting")  # Streamlit stops an outdated run at its next call
     with progress() as report_progress:
-        for _ in range(round(_REST_SECONDS / _POLL_SECONDS)):
-            time.sleep(_POLL_SECONDS)
-            st.session_state.get("_")  # Streamlit stops an outdated run at its next call
         while not _TURNS[queue].acquire(timeout=_POLL_SECONDS):
             report_progress("Waiting for another visitor's turn to end", 0.0)
         try:

@@ -11,7 +11,8 @@ from core.studies.marking import mark
 from core.studies.methods import compare_methods
 from core.studies.presets import PRESETS
 from core.studies.verdict_map import map_verdicts
-from ui.lab_controls import set_controls
+from ui.lab_charts import show_live
+from ui.lab_controls import choice, set_controls
 from ui.lab_turns import show_verdict, study
 from ui.source import use_simulation
 from ui.widgets import say, show_chart, show_charts
@@ -55,21 +56,23 @@ def presets(current: Simulation) -> None:
 def one_sample(simulation: Simulation) -> None:
     marked = mark(simulation)
     pictures, words = st.container(), st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        logarithmic = st.toggle("Log scale", key="lab_log", bind="query-params")
+    tools = st.container(horizontal=True, vertical_alignment="center")
+    logarithmic = tools.toggle("Log scale", key="lab_log", bind="query-params")
+    with pictures:
+        show_live(
+            (3, 2),
+            lab_error=charts.error_against_truth(marked, logarithmic=logarithmic),
+            lab_coefficients=charts.coefficients_against_truth(marked),
+        )
+    with tools:
         _take_away(simulation)
-    wide, narrow = pictures.columns([3, 2])
-    with wide:
-        show_chart(charts.error_against_truth(marked, logarithmic=logarithmic), "lab_error")
-    with narrow:
-        show_chart(charts.coefficients_against_truth(marked), "lab_coefficients")
     with words:
         say(charts.reading(marked))
         show_verdict(simulation, lambda: marked)
 
 
 def many_samples(simulation: Simulation) -> None:
-    asked = _how_many("Samples to draw", (100, 200, 500, 1000), 200, "lab_repeats")
+    asked = choice("Samples to draw", (100, 200, 500, 1000), "lab_repeats", 200)
     repeats = _within_budget(asked, simulation.rows * _terms(simulation))
     with st.container():
         found = study(
@@ -102,7 +105,7 @@ def many_samples(simulation: Simulation) -> None:
 
 
 def verdicts(simulation: Simulation) -> None:
-    repeats = _how_many("Samples in each cell", (1, 3, 5, 9), 3, "lab_cell")
+    repeats = choice("Samples in each cell", (1, 3, 5, 9), "lab_cell", 3)
     # The map sets these two itself, so moving them only moves the outline.
     recipe = replace(simulation, rows=Simulation.rows, noise=Simulation.noise)
     with st.container():
@@ -126,12 +129,6 @@ def _take_away(simulation: Simulation) -> None:
     )
     if st.button("Send it to the check", on_click=use_simulation, args=(simulation,)):
         st.switch_page("pages/verdict.py")
-
-
-def _how_many(label: str, options: tuple[int, ...], default: int, key: str) -> int:
-    return st.segmented_control(
-        label, options, default=default, required=True, key=key, bind="query-params"
-    )
 
 
 def _terms(simulation: Simulation) -> int:

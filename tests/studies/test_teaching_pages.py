@@ -50,7 +50,7 @@ def test_the_lab_draws_whatever_a_link_asks_for(link):
 def test_one_cluster_is_explained_and_the_sliders_stay():
     app = opened("lab", lab_rows=20, lab_cluster_size=30)
     assert "cluster" in app.error[0].value
-    assert app.slider("lab_cluster_size").value == 30
+    assert app.select_slider("lab_cluster_size").value == 30
 
 
 def test_the_axes_hold_still_as_rows_noise_and_seed_move():

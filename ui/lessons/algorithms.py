@@ -6,9 +6,9 @@ from core.report.figures.lessons_fitting import one_step, scores_so_far
 from core.report.wording import counted
 from core.studies.dozen_points import STEPS, Algorithm, DozenPoints, dozen_points
 from ui.cache import remember
+from ui.lab_charts import show_live
 from ui.lab_controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
-from ui.widgets import show_charts
 
 _ALGORITHMS: dict[str, Algorithm] = {
     "Split": "split",
@@ -37,7 +37,7 @@ def show() -> None:
         seed = seed_control("dozen_seed", 10, in_url=True)
     points = remember("dozen", seed, lambda: dozen_points(seed))
     with screen.picture:
-        show_charts(
+        show_live(
             step=one_step(points, algorithm, step), scores=scores_so_far(points, algorithm, step)
         )
     screen.conclude(*_conclusion(points, algorithm, step))

@@ -14,9 +14,9 @@ from core.studies.repeated_means import (
     mean_and_median,
     weighted_means,
 )
+from ui.lab_charts import show_live
 from ui.lab_controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
-from ui.widgets import show_charts
 
 _WEIGHTS, _SERIES, _MEDIAN = "Unequal weights", "Correlated rows", "Mean or median"
 
@@ -50,7 +50,7 @@ def show() -> None:
         worth = spread_of_means(found)
         screen.conclude(*_about_the_mean(found, strength, weighted))
     with screen.picture:
-        show_charts(one_sample=one_sample(found, weighted=weighted), worth=worth)
+        show_live(one_sample=one_sample(found, weighted=weighted), worth=worth)
 
 
 def _strength(design: str) -> float:

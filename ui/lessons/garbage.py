@@ -10,9 +10,9 @@ from core.report.wording import counted
 from core.selection.trace import press
 from core.studies.marking import Marked, mark
 from core.studies.presets import GARBAGE
+from ui.lab_charts import show_live
 from ui.lab_controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
-from ui.widgets import show_charts
 
 _CANDIDATES = (1, 2, 5, 10, 20, 30, 40, 60)
 
@@ -36,7 +36,7 @@ def show() -> None:
     marked = mark(replace(GARBAGE, candidates=candidates, seed=seed))
     fixed_order = press(marked.sample, marked.curves)
     with screen.picture:
-        show_charts(f_test=p_values(marked), shortcut=shortcut_against_truth(marked, fixed_order))
+        show_live(f_test=p_values(marked), shortcut=shortcut_against_truth(marked, fixed_order))
     screen.conclude(*_conclusion(marked, fixed_order, candidates))
 
 

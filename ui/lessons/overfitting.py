@@ -10,9 +10,9 @@ from core.selection.curves import Curves
 from core.studies.marking import mark
 from core.studies.presets import OVERFITTING
 from ui.cache import remember
+from ui.lab_charts import show_live
 from ui.lab_controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
-from ui.widgets import show_charts
 
 
 def show() -> None:
@@ -36,7 +36,7 @@ def show() -> None:
         seed = seed_control("overfit_seed", OVERFITTING.seed, in_url=True)
     marked = remember("overfitting", seed, lambda: mark(replace(OVERFITTING, seed=seed)))
     with screen.picture:
-        show_charts(
+        show_live(
             error=growing_curves(marked, k, held_out=held_out, measure="d"),
             correlation=growing_curves(marked, k, held_out=held_out, measure="r"),
         )

@@ -8,10 +8,10 @@ from core.report.figures.lessons_size import shortfall, terms_kept
 from core.settings import Settings
 from core.studies.marking import mark
 from core.studies.sweeps import BASE, VALUES, Sweep, sweep, varied
+from ui.lab_charts import show_live
 from ui.lab_controls import seed_control
 from ui.lab_turns import show_verdict, study
 from ui.lessons.screen import IN_URL, lesson
-from ui.widgets import show_charts
 
 _FINDINGS = {
     "rows": "More rows always help: they find the real terms first, then sharpen them.",
@@ -53,17 +53,16 @@ def show() -> None:
             **IN_URL,
         )
         seed = seed_control("enough_seed", in_url=True)
+        found = _swept(setting)
     with screen.picture:
-        with st.container():
-            found = _swept(setting)
-        show_charts(
+        show_live(
             terms_kept=terms_kept(found, value),
             shortfall=shortfall(found, value, Settings.tolerance),
         )
     screen.conclude(_FINDINGS[setting], _evidence(found, value))
     simulation = varied(setting, value, seed)
     with screen.conclusion:
-        show_verdict(simulation, lambda: mark(simulation))
+        show_verdict(simulation, lambda: mark(simulation), with_shape=False)
 
 
 def _swept(setting: str) -> Sweep:

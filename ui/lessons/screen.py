@@ -25,8 +25,10 @@ def lesson(question: str, setting: str, formula: str, explanation: str) -> Scree
     st.markdown(setting)
     controls, picture = st.columns([1, 3.4], gap="medium")
     screen = Screen(controls, picture, st.container(border=True, key="conclusion"))
-    with st.expander("Show the formula"):
+    # Typeset only on request, so that it costs nothing while a slider moves.
+    details = st.expander("Show the formula", key=f"formula of {question}", on_change="rerun")
+    if details.open:
         for row in formula.strip().splitlines():
-            st.latex(row)
-        st.markdown(explanation)
+            details.latex(row)
+        details.markdown(explanation)
     return screen

@@ -4,9 +4,9 @@ import streamlit as st
 
 from core.report.figures.lessons_fitting import fit_through_three
 from core.studies.three_points import DEGREES, MOST_NEW, ThreePoints, three_points
+from ui.lab_charts import show_live
 from ui.lab_controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
-from ui.widgets import show_charts
 
 
 def show() -> None:
@@ -36,7 +36,7 @@ def show() -> None:
         seed = seed_control("points_seed", in_url=True)
     points = three_points(new, bend, seed)
     with screen.picture:
-        show_charts(**{model: fit_through_three(points, model) for model in DEGREES})
+        show_live(**{model: fit_through_three(points, model) for model in DEGREES})
     screen.conclude(*_conclusion(points))
 
 

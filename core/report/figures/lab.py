@@ -15,7 +15,7 @@ _LOG_ERROR_RANGE = [-2.3, 0.6]
 _COEFFICIENT_RANGE = [-1.1, 1.1]
 
 _REAL = {"color": TRUTH, "size": 11, "symbol": "circle"}
-_GARBAGE = {"color": NEUTRAL, "size": 8, "symbol": "x"}
+_GARBAGE = {"color": NEUTRAL, "size": 7, "symbol": "x"}
 
 
 def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figure:
@@ -27,8 +27,9 @@ def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figu
     hover = "<b>k = %{x}</b>: adds %{text}<br>True error %{y:.3g}"
     entering = [
         dots(k[1:][kind], error[1:][kind], name, marker, text=names[kind], hovertemplate=hover)
-        for name, kind, marker in (("Real term", real, _REAL), ("Garbage", ~real, _GARBAGE))
+        for name, kind, marker in (("Real", real, _REAL), ("Garbage", ~real, _GARBAGE))
     ]
+    chart.data = [trace for trace in chart.data if len(trace.x)]
     chart.add_traces(
         [
             level(marked.truth.floor, (-last, 2 * last), "Noise floor", NEUTRAL),
@@ -42,11 +43,14 @@ def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figu
         "look_for": "The solid line is what a researcher sees. The dotted one is the truth: it "
         "falls with each real term and climbs with each garbage term.",
     }
-    layout.height = 400
+    layout.height = 340
     layout.xaxis.range = [-0.03 * last, 1.03 * last]
-    layout.yaxis.range = _LOG_ERROR_RANGE if logarithmic else ERROR_RANGE
     if logarithmic:
-        layout.yaxis.update(type="log", tickvals=[0.01, 0.03, 0.1, 0.3, 1, 3])
+        layout.yaxis.update(
+            type="log", range=_LOG_ERROR_RANGE, tickvals=[0.01, 0.03, 0.1, 0.3, 1, 3]
+        )
+    else:
+        layout.yaxis.range, layout.yaxis.dtick = ERROR_RANGE, 0.5
     return chart
 
 
@@ -68,12 +72,14 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
     )
     real = marked.models.real[:k1]
     hover = "%{x}: %{y:.2f}"
-    outlined = {"color": style.translucent(TRUTH, 0.3), "line": {"color": TRUTH, "width": 1}}
-    bars = {"type": "bar", "x": list(true), "y": list(true.values()), "marker": outlined}
+    effects = {name: value for name, value in true.items() if value}
+    fill = {"color": style.translucent(TRUTH, 0.5)}
+    bars = {"type": "bar", "x": list(effects), "y": list(effects.values()), "marker": fill}
+    places = [*true, *(name for name in names if name not in true)]
     fits = (("Fitted", real, _REAL | {"color": IN_SAMPLE}), ("Garbage", ~real, _GARBAGE))
     return style.figure(
         [
-            bars | {"name": "True", "hovertemplate": hover},
+            bars | {"name": "True", "width": 0.8, "hovertemplate": hover},
             *(
                 dots(names[kind], fitted[kind], name, marker | {"size": 10}, hovertemplate=hover)
                 for name, kind, marker in fits
@@ -84,9 +90,20 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
         "real term that was missed.",
         x_title="Candidate",
         y_title="Coefficient",
-        height=400,
-        xaxis={"type": "category", "tickangle": 0, "nticks": 6},
-        yaxis={"range": _COEFFICIENT_RANGE, "zeroline": True},
+        height=340,
+        xaxis={
+            "type": "category",
+            "categoryarray": places,
+            "range": [-0.8, len(places) - 0.2],
+            "tickangle": 0,
+            "nticks": 6,
+        },
+        yaxis={
+            "range": _COEFFICIENT_RANGE,
+            "zeroline": True,
+            "zerolinecolor": NEUTRAL,
+            "dtick": 0.5,
+        },
         **style.ROOM_FOR_FLAG,
     )
 

@@ -13,7 +13,7 @@ from . import style
 from .lab import ERROR_RANGE, dots, level
 from .style import HELD_OUT, IN_SAMPLE, NEUTRAL, SUBSAMPLE, TRUTH, Spec
 
-HEIGHT = 330
+HEIGHT = 300
 
 _FITTED_POINT = {"color": IN_SAMPLE, "size": 11}
 _NEW_POINT = {"color": HELD_OUT, "size": 10, "symbol": "square"}
@@ -28,15 +28,15 @@ def lesson_figure(traces: list[Spec], **layout: Any) -> go.Figure:
 
 
 def fit_through_three(points: ThreePoints, model: str) -> go.Figure:
-    x = np.linspace(*SPAN, 41)
+    x, arrived = np.linspace(*SPAN, 41), len(points.new_x) > 0
     return lesson_figure(
         [
             _sticks(points.new_x, points.new_y, points.predict(model, points.new_x), HELD_OUT),
             style.line(x, points.truth(x), "Truth", TRUTH, dash="dot", hoverinfo="skip")
-            | {"visible": len(points.new_x) > 0},
+            | {"visible": arrived, "showlegend": arrived},
             style.line(x, points.predict(model, x), "Fit", IN_SAMPLE, hoverinfo="skip"),
             dots(X, points.y, "Your points", _FITTED_POINT | {"size": 14}),
-            dots(points.new_x, points.new_y, "New", _NEW_POINT | {"size": 7}),
+            dots(points.new_x, points.new_y, "New", _NEW_POINT | {"size": 7}, showlegend=arrived),
         ],
         title=f"A {model}",
         x_title="x",
@@ -92,7 +92,7 @@ def one_step(points: DozenPoints, algorithm: Algorithm, step: int) -> go.Figure:
         look_for = "The line is fitted without the held-out points, then tested on them."
     return lesson_figure(
         [*traces, dots(x[~out], y[~out], "Fitted", _FITTED_POINT), left_out],
-        title=f"Step {step}",
+        title="This step",
         look_for=look_for,
         x_title="x",
         y_title="y",

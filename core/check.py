@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from .diagnostics.focus import focus_column
 from .progress import Progress, silent
 from .report.report import Report
 from .sample.prepare import prepare
@@ -60,4 +61,7 @@ def check(
     `options` are the fields of `Settings`. Input that cannot be used raises `InputError`.
     """
     settings = Settings.of(response=response, predictors=predictors, **options)
-    return conclude(explore(frame, settings, progress), progress)
+    exploration = explore(frame, settings, progress)
+    if settings.focus_term is not None:
+        focus_column(exploration.sample, settings.focus_term)  # refuse an unknown one now
+    return conclude(exploration, progress)

@@ -1,6 +1,5 @@
 """Everything that is asked of the recommended model, each part worked out when first wanted."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,7 +24,6 @@ class Diagnostics:
     sample: Sample
     curves: Curves
     assessment: Assessment
-    row_number: Callable[[int], int]  # from a position in the frame
 
     @cached_property
     def fit(self) -> Fit:
@@ -95,7 +93,7 @@ class Diagnostics:
     def influential_rows(self) -> tuple[InfluentialRow, ...]:
         if not self.has_residuals:
             return ()
-        return influential_rows(self.sample, self.fit, self.row_number)
+        return influential_rows(self.sample, self.fit)
 
     @cached_property
     def opinions(self) -> Opinions:

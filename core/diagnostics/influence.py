@@ -1,7 +1,6 @@
 """Rows that alone move the answer."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,9 +26,7 @@ class InfluentialRow:
     after: float
 
 
-def influential_rows(
-    sample: Sample, fit: Fit, row_number: Callable[[int], int]
-) -> tuple[InfluentialRow, ...]:
+def influential_rows(sample: Sample, fit: Fit) -> tuple[InfluentialRow, ...]:
     """Rows that move the coefficients out of their 50% confidence region (Cook, 1977), and
     outliers that carry a tenth of the squared error.
 
@@ -58,7 +55,7 @@ def influential_rows(
         before, after = design.unscaled(both)[:, column].tolist()
         results.append(
             InfluentialRow(
-                row=row_number(int(sample.positions[i])),
+                row=sample.file_row(int(sample.positions[i])),
                 index=int(i),
                 cooks_distance=float(distance[i]),
                 error_drop=1 - math.sqrt((1 - share[i]) * fit.df / (fit.df - 1)),

@@ -57,7 +57,6 @@ def percent(share: float) -> str:
 @dataclass(frozen=True, eq=False)
 class DiagnosticsWording:
     found: Diagnostics
-    row_noun: str = "row"
 
     @property
     def notes(self) -> list[str]:
@@ -73,8 +72,7 @@ class DiagnosticsWording:
             listed = quoted([str(one.row) for one in rows]).replace('"', "")
             subject = f"s {listed} each move" if len(rows) > 1 else f" {listed} alone moves"
             notes.append(
-                f"{self.row_noun.capitalize()}{subject} the model or its error noticeably. "
-                "Check for a mistake in the data."
+                f"Row{subject} the model or its error noticeably. Check for a mistake in the data."
             )
         return [note for note in notes if note]
 
@@ -174,7 +172,7 @@ class DiagnosticsWording:
         what = f'the coefficient of "{row.moves}"' if row.moves else "the intercept"
         error = f", and errors would be {row.error_drop:.0%} smaller" * (row.error_drop >= 0.01)
         return (
-            f"Without {self.row_noun} {row.row}, {what} would be {number(row.after)} in place of "
+            f"Without row {row.row}, {what} would be {number(row.after)} in place of "
             f"{number(row.before)}{error}."
         )
 

@@ -6,7 +6,7 @@ Jinja2 out of a check that needs neither.
 
 import json
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from ..errors import InputError
 from ..sample.sample import Sample
 from ..selection.curves import Curve, Curves, HeldOutCurve
 from ..sufficiency.assess import Assessment, Verdict
-from ..tables.origin import Origin, file_row
+from ..tables.origin import Origin
 from .diagnostics_wording import DiagnosticsWording, FocusWording
 from .export import reproduce, spreadsheets
 from .export.provenance import provenance_values
@@ -40,7 +40,6 @@ class Report:
     curves: Curves
     assessment: Assessment
     origin: Origin | None  # the file that the table came from
-    frame: pd.DataFrame | None = None  # that table, which knows how its file counts the rows
 
     @property
     def verdict(self) -> Verdict | None:
@@ -64,13 +63,11 @@ class Report:
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        row_number = _data_row if self.frame is None else partial(file_row, self.frame)
-        return Diagnostics(self.sample, self.curves, self.assessment, row_number)
+        return Diagnostics(self.sample, self.curves, self.assessment)
 
     @property
     def diagnostics_wording(self) -> DiagnosticsWording:
-        uncounted = self.origin and self.origin.sha256 and self.frame is None
-        return DiagnosticsWording(self.diagnostics, "data row" if uncounted else "row")
+        return DiagnosticsWording(self.diagnostics)
 
     @property
     def focus_wording(self) -> FocusWording | None:
@@ -187,10 +184,6 @@ def _saved(text: str, path: Destination, encoding: str = "utf-8") -> str:
     if path is not None:
         Path(path).write_bytes(text.encode(encoding))  # the same bytes on every system
     return text
-
-
-def _data_row(position: int) -> int:
-    return position + 1
 
 
 def _curve(curve: Curve) -> dict[str, Any]:

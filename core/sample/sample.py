@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from ..arrays import Bools, Floats, Ints
 from ..settings import Settings
+from ..tables.origin import file_row
 from .design import Design
 from .roles import RowPlan
 from .terms import Term
@@ -27,7 +30,7 @@ class Sample:
     times: Floats | None
     test_rows: Bools | None
     positions: Ints  # where each row stands in the frame
-    rows_read: int
+    source: pd.DataFrame  # the frame without its columns: it still knows its file's row numbers
     lost_rows: dict[str, Ints]  # column: positions in the frame of the rows that it cost
     left_out: dict[str, str]  # column: why it is no candidate
     notes: tuple[str, ...]
@@ -35,6 +38,10 @@ class Sample:
     @property
     def rows(self) -> int:
         return self.design.rows
+
+    @property
+    def rows_read(self) -> int:
+        return len(self.source)
 
     @property
     def forced(self) -> tuple[Term, ...]:
@@ -51,6 +58,10 @@ class Sample:
         name = self.settings.response
         name = f"log({name})" if self.settings.log_response else name
         return f"change in {name}" if self.settings.difference else name
+
+    def file_row(self, position: int) -> int:
+        """The number that the file gives to the frame's row at this position."""
+        return file_row(self.source, position)
 
     def terms_at(self, numbers: Ints) -> tuple[Term, ...]:
         """The terms that have these numbers in the design."""

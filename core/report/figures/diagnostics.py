@@ -202,7 +202,7 @@ def _points(found: Diagnostics, x: Floats) -> list[Spec]:
             mode="markers",
             marker=marker,
             showlegend=legend,
-            customdata=[found.row_number(position) for position in positions[rows].tolist()],
+            customdata=[found.sample.file_row(position) for position in positions[rows].tolist()],
             hovertemplate="Row %{customdata}: residual %{y:.3g}<extra></extra>",
         )
 

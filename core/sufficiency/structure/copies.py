@@ -43,8 +43,9 @@ def find_copies(sample: Sample) -> Copies | None:
 
 
 def _counts_rows(variable: Variable, sample: Sample) -> bool:
-    values = variable.values
-    if values[0] % 1 or (values[1:9] == values[0]).any() or is_pinned(variable.name, sample):
+    """Whole numbers that never repeat, and lie too close together for that to be chance."""
+    values, first = variable.values, variable.values[:100].tolist()
+    if first[0] % 1 or len(set(first)) < len(first) or is_pinned(variable.name, sample):
         return False
     dense = np.ptp(values) < 3 * sample.rows_read
     return bool(dense and not (values % 1).any() and len(np.unique(values)) == len(values))

@@ -90,46 +90,54 @@ def _grouping(sketch: Sketch, clue: Clue, codes: Ints, level: float) -> Grouping
     levels, residuals = ((sizes > 1).cumsum() - 1)[codes[rows]], clipped(fit.residuals)[rows]
     terms = sketch.values(fit.columns[1:], rows) if len(rows) <= _FEW_ROWS else None
     anova = _analysis(levels, residuals, terms)
-    if not (anova.f > 1 and anova.p_value < level):
+    if not anova.p_value < level:
         return None
+
     even = bool(anova.sizes.std() < anova.sizes.mean() / 2)
-    numbered = even and np.nanmax(clue.values) - np.nanmin(clue.values) < 1.25 * len(sizes)
+    numbered = even and np.ptp(clue.values[rows]) < 1.25 * len(sizes)
+    is_noun = unit_noun(clue.name) is not None
     is_label = clue.is_words or names_a_code(clue.name)
-    if unit_noun(clue.name):  # "school" may be a code for schools, or years of schooling
-        is_label = is_label or even or not _is_smooth(levels, residuals)
-    if not (is_label or anova.icc > _SMALLEST_ICC):
-        return None
-    predictors = sketch.values(sketch.probes(without=clue.name), rows)
-    if not is_label:
+    # "school" may be a code for schools, or years of schooling.
+    is_label = is_label or (is_noun and (even or not _is_smooth(levels, residuals)))
+    if is_label:
+        predictors = sketch.values(sketch.probes(without=clue.name), rows)
+    else:
         # Levels of a measurement differ too, but smoothly, as they would along any curve.
         line = polynomials(clue.values[rows], 1)
-        curve = polynomials(levels.astype(float), min(anova.groups // 4, 6))
-        trend = orthonormal(np.hstack([line, curve]))
-        its_functions = beyond(trend, predictors).var(axis=0) < 0.01 * predictors.var(axis=0)
-        if numbered:  # probably a code, with no levels to spare on a curve
-            trend = orthonormal(line)
-        predictors, residuals = (
-            beyond(trend, predictors[:, ~its_functions]),
-            beyond(trend, residuals),
-        )
+        bends = polynomials(levels.astype(float), min(anova.groups // 4, 6))
+        curve = orthonormal(np.hstack([line, bends]))
+        trend = orthonormal(line) if numbered else curve  # a code has no levels to spare
+        residuals = beyond(trend, residuals)
         anova = _analysis(levels, residuals, None if terms is None else beyond(trend, terms))
-        if not anova.p_value < level or _is_smooth(levels, residuals):
+        if not (anova.p_value < level and anova.icc > _SMALLEST_ICC):
             return None
+        if _is_smooth(levels, residuals):
+            return None
+        predictors = sketch.values(sketch.probes(without=clue.name), rows)
+        its_functions = beyond(curve, predictors).var(axis=0) < 0.01 * predictors.var(axis=0)
+        predictors = beyond(trend, predictors[:, ~its_functions])
 
-    shared = _shared(one_way_anova(levels, predictors))
-    icc, others = float(anova.icc), sizes @ sizes / len(codes) - 1
-    cost, sampled = others * icc * shared, is_label and clue.names_a_unit
-    if is_label and anova.groups > _MANY_LEVELS:
-        plain = True
-    elif even or unit_noun(clue.name) or (is_label and anova.groups > _MANY_LEVELS / 2):
-        plain = min(icc, shared) > _SMALLEST_ICC
-    else:  # a measurement, or a few categories of all sizes, such as industries
-        plain = icc > _SMALLEST_ICC and shared > _PLAINLY_SHARED
-    # Sampled levels are groups whatever the predictors do: the intercept always pays for them.
-    if not (others * icc > _SMALLEST_COST if sampled else plain and cost > _SMALLEST_COST):
+    icc, shared = float(anova.icc), _shared(one_way_anova(levels, predictors))
+    excess = icc * (sizes @ sizes / len(codes) - 1)  # variance of the intercept
+    sampled = is_label and clue.names_a_unit
+    if sampled:  # groups, whatever the predictors do
+        is_group = excess > _SMALLEST_COST
+    else:
+        least_icc, least_shared = _least_likeness(anova.groups, is_label, even or is_noun)
+        is_group = excess * shared > _SMALLEST_COST and icc > least_icc and shared > least_shared
+    if not is_group:
         return None
-    gaps = bool(np.isnan(clue.values).any())
-    return Grouping(clue.name, codes, gaps, is_label, sampled, not (is_label or numbered), cost)
+    gaps, measured = bool(np.isnan(clue.values).any()), not (is_label or numbered)
+    return Grouping(clue.name, codes, gaps, is_label, sampled, measured, excess * shared)
+
+
+def _least_likeness(levels: int, is_label: bool, planned: bool) -> tuple[float, float]:
+    """The ICCs, of the residuals and of the predictors, that set groups apart from a factor."""
+    if is_label and levels > _MANY_LEVELS:
+        return 0.0, 0.0
+    if planned or (is_label and levels > _MANY_LEVELS / 2):
+        return _SMALLEST_ICC, _SMALLEST_ICC
+    return _SMALLEST_ICC, _PLAINLY_SHARED  # a measurement, or categories such as industries
 
 
 def _analysis(levels: Ints, residuals: Floats, terms: Floats | None) -> Anova:

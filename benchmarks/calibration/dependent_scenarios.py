@@ -1,0 +1,236 @@
+"""Tables whose rows depend on each other, and tables that only look as if they might."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from core import Settings
+from core.arrays import Floats
+from core.report.model import Model
+from core.sample.simulate import Pattern, Simulation, Truth, autoregress, population, simulate
+
+Draw = Callable[[np.random.Generator], pd.DataFrame]
+ROWS = 200
+
+
+def _table(values: Floats) -> pd.DataFrame:
+    return pd.DataFrame(values, columns=["y", *(f"x{j}" for j in range(1, values.shape[1]))])
+
+
+def _simulated(rng: np.random.Generator, **recipe) -> pd.DataFrame:
+    recipe = {"rows": ROWS, "candidates": 10, "true_terms": 0, **recipe}
+    return simulate(Simulation(seed=int(rng.integers(2**32)), **recipe)).frame
+
+
+def _shuffled(frame: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    return frame.take(rng.permutation(len(frame))).reset_index(drop=True)
+
+
+def clusters(rng, size=10, icc=0.5, candidates=10, coded=False, **recipe) -> pd.DataFrame:
+    """In no order, under a name that gives nothing away."""
+    frame = _simulated(rng, cluster_size=size, icc=icc, candidates=candidates, **recipe)
+    labels = frame.pop("cluster")
+    return _shuffled(frame.assign(g=pd.factorize(labels)[0] + 1 if coded else labels), rng)
+
+
+def autoregressive(rng, correlation=0.9, candidates=10, rows=ROWS) -> pd.DataFrame:
+    recipe = {"autocorrelation": correlation, "candidates": candidates, "rows": rows}
+    return _simulated(rng, **recipe).drop(columns="time")
+
+
+def walks(rng, drift=0.0, candidates=10, rows=ROWS, dated=False) -> pd.DataFrame:
+    frame = _table((drift + rng.standard_normal((rows, candidates + 1))).cumsum(axis=0))
+    return frame.assign(year=2020 - rows + np.arange(rows)) if dated else frame
+
+
+def copies(rng, times=5, numbered=False) -> pd.DataFrame:
+    distinct = _simulated(rng, rows=ROWS // times)
+    frame = _shuffled(pd.concat([distinct] * times), rng)
+    return frame.assign(ticket=np.arange(len(frame)) + 5001) if numbered else frame
+
+
+def some_copies(rng) -> pd.DataFrame:
+    return _simulated(rng, rows=80).take(rng.integers(80, size=ROWS)).reset_index(drop=True)
+
+
+def independent(rng, by=None, **recipe) -> pd.DataFrame:
+    frame = _simulated(rng, **{"true_terms": 4, "correlation": 0.4, **recipe})
+    return frame.sort_values(by, ignore_index=True) if by else frame
+
+
+def sorted_by_curved_predictor(rng) -> pd.DataFrame:
+    frame = independent(rng, by="x1", noise=0.2)
+    return frame.assign(y=frame["y"] + np.sin(3 * frame["x1"]), x1_squared=frame["x1"] ** 2)
+
+
+def ratings(rng, items=4, points=5, rows=ROWS) -> pd.DataFrame:
+    opinion = 0.7 * rng.standard_normal((rows, 1)) + 0.7 * rng.standard_normal((rows, items + 1))
+    return _table(np.clip(np.round(opinion * points / 4 + 0.6 * points), 1, points))
+
+
+def treatment(rng, levels=4, coded=False, by=None) -> pd.DataFrame:
+    """Each level has its own effect. The file is in order of level, and then of `by`."""
+    frame, arm = independent(rng), np.arange(ROWS) * levels // ROWS
+    frame["y"] += rng.standard_normal(levels)[arm]
+    frame["arm"] = arm + 1 if coded else [f"T{level + 1:02}" for level in arm]
+    return frame.sort_values(["arm", by], ignore_index=True) if by else frame
+
+
+# No true relation. Each comes with the plan that should be found.
+UNRELATED: dict[str, tuple[str, Draw]] = {
+    "20 clusters of 10, ICC 0.5": ("grouped", clusters),
+    "10 clusters of 20, ICC 0.8, coded 1 to 10": (
+        "grouped",
+        partial(clusters, size=20, icc=0.8, coded=True),
+    ),
+    "40 clusters of 5, ICC 0.6, 25 candidates": (
+        "grouped",
+        partial(clusters, size=5, icc=0.6, candidates=25),
+    ),
+    "panel of 20 by 10, AR(1) 0.8": ("grouped", partial(clusters, autocorrelation=0.8)),
+    "AR(1) 0.9": ("serial", autoregressive),
+    "AR(1) 0.95, 25 candidates": (
+        "serial",
+        partial(autoregressive, correlation=0.95, candidates=25),
+    ),
+    "random walks": ("serial", walks),
+    "random walks, 3 candidates": ("serial", partial(walks, candidates=3)),
+    "random walks, drift 0.3": ("serial", partial(walks, drift=0.3)),
+    "random walks, drift 1.5": ("serial", partial(walks, drift=1.5)),
+    "40 rows copied 5 times": ("copies", copies),
+    "100 rows copied twice, then numbered": ("copies", partial(copies, times=2, numbered=True)),
+    "200 draws from 80 rows": ("copies", some_copies),
+}
+
+TO_LEAVE_ALONE: dict[str, Draw] = {
+    "independent rows": independent,
+    "independent rows, 30 of them": partial(independent, rows=30),
+    "sorted by the response": partial(independent, by="y"),
+    "sorted by the response, R² 0.99": partial(independent, by="y", noise=0.1, candidates=4),
+    "sorted by the response, 40 rows": partial(independent, by="y", rows=40),
+    "sorted by a predictor": partial(independent, by="x1", correlation=0.8),
+    "sorted by a predictor with a curved effect": sorted_by_curved_predictor,
+    "5 ratings from 1 to 5": ratings,
+    "3 ratings from 1 to 10": partial(ratings, items=2, points=10),
+    "8 ratings from 1 to 3, 2,000 rows": partial(ratings, items=7, points=3, rows=2000),
+    "treatment of 4 levels, sorted by it": treatment,
+    "treatment of 10 levels, sorted by it and the response": partial(treatment, levels=10, by="y"),
+    "treatment coded 1 to 12, sorted by it": partial(treatment, levels=12, coded=True),
+}
+
+
+@dataclass(frozen=True)
+class Related:
+    """A true relation among rows whose weights, groups or time are declared.
+
+    Every column is standard normal, so the simulator's `Truth` gives any model's exact error.
+    """
+
+    name: str
+    candidates: int = 10
+    true_terms: int = 3
+    r2: float = 0.5
+    pattern: Pattern = "equal"
+    weight_spread: float = 0.0
+    size: int = 1  # mean rows in a group
+    uneven: bool = False
+    icc: tuple[float, float] = (0.0, 0.0)  # of the predictors and of the noise
+    persistence: tuple[float, float] = (0.0, 0.0)  # AR(1), likewise
+    fresh: float = 0.0  # share of the noise that is new in every row
+    own_slopes: float = 0.0  # share of the noise that is each group's own slope on x1
+    mixed: bool = False  # every second predictor is independent from row to row
+
+    @cached_property
+    def truth(self) -> Truth:
+        recipe = {"candidates": self.candidates, "true_terms": self.true_terms}
+        noise = (1 / self.r2 - 1) ** 0.5
+        return population(Simulation(**recipe, pattern=self.pattern, noise=noise))
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(
+            "y",
+            weights="w" if self.weight_spread else None,
+            group="g" if self.size > 1 else None,
+            time="t" if any(self.persistence) else None,
+        )
+
+    def draw(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
+        group = np.arange(rows) // self.size
+        if self.uneven:
+            sizes = np.ceil(rng.gamma(2, (self.size - 0.5) / 2, rows)).astype(int)
+            group = np.arange(rows).repeat(sizes)[:rows]
+
+        def dependent(columns: int, part: int) -> Floats:
+            within = autoregress(rng.standard_normal((rows, columns)), self.persistence[part])
+            shared = rng.standard_normal((group[-1] + 1, columns))[group]
+            return _blend(within, shared, self.icc[part])
+
+        x, noise = dependent(self.candidates, 0), dependent(1, 1)[:, 0]
+        if self.mixed:
+            x[:, ::2] = rng.standard_normal(x[:, ::2].shape)
+        noise = _blend(noise, rng.standard_normal(rows), self.fresh)
+        noise = _blend(noise, rng.standard_normal(group[-1] + 1)[group] * x[:, 0], self.own_slopes)
+        frame = _table(np.column_stack([x @ self.truth.coefficients + self.truth.noise * noise, x]))
+        weights = np.exp(self.weight_spread * rng.standard_normal(rows))
+        roles = {self.settings.weights: weights, self.settings.group: group}
+        roles[self.settings.time] = np.arange(rows)
+        return frame.assign(**{name: values for name, values in roles.items() if name})
+
+    def shortfall(self, model: Model) -> float:
+        truth = self.truth
+        slopes = [model.coefficients.get(name, 0.0) for name in truth.names]
+        error = float(truth.error(model.intercept, slopes))
+        return (error - truth.floor) / min(truth.floor, truth.variance - truth.floor)
+
+
+def _blend(first: Floats, second: Floats, share: float) -> Floats:
+    return (1 - share) ** 0.5 * first + share**0.5 * second
+
+
+# The constants in core/sufficiency/dependence.py were chosen on these ...
+TUNING = [
+    Related("weights", weight_spread=0.6),
+    Related("groups of 8", size=8, icc=(0.5, 0.5)),
+    Related("groups of 25", 6, 2, 0.7, size=25, icc=(0.8, 0.3)),
+    Related("groups of 3", 20, 5, 0.4, "tapering", size=3, icc=(0.9, 0.7)),
+    Related("groups, independent predictors", size=15, icc=(0.0, 0.5)),
+    Related("groups, mixed predictors", 12, 4, 0.3, size=10, icc=(1.0, 0.4), mixed=True),
+    Related("groups, own slopes", 5, 3, 0.6, size=12, icc=(0.2, 0.3), own_slopes=0.4),
+    Related("uneven groups, weights", size=6, uneven=True, icc=(0.6, 0.4), weight_spread=0.5),
+    Related("AR(1) 0.6", persistence=(0.6, 0.6)),
+    Related("AR(1) 0.9", 6, 2, 0.6, persistence=(0.9, 0.9)),
+    Related("AR(1), mixed predictors", 20, 4, 0.3, persistence=(0.9, 0.7), mixed=True),
+    Related("AR(1) under fresh noise", 8, 8, 0.7, persistence=(0.95, 0.9), fresh=0.5),
+    Related("panel", size=10, icc=(0.3, 0.3), persistence=(0.7, 0.5)),
+]
+
+# ... and the published figures come from these.
+REPORTED = [
+    Related("weights, spread 0.8", 15, 4, 0.4, weight_spread=0.8),
+    Related("weights, spread 0.4", 6, 6, 0.8, "tapering", weight_spread=0.4),
+    Related("groups of 10, ICC 0.5", 15, 4, 0.6, size=10, icc=(0.5, 0.5)),
+    Related("groups of 30, ICC 0.15", 8, 3, 0.3, size=30, icc=(0.4, 0.15)),
+    Related("pairs, ICC 0.9", 10, 10, 0.7, size=2, icc=(0.9, 0.9)),
+    Related(
+        "uneven groups, mixed predictors", 10, 5, size=12, uneven=True, icc=(1.0, 0.3), mixed=True
+    ),
+    Related(
+        "groups with own slopes, weights",
+        8,
+        size=8,
+        icc=(0.4, 0.4),
+        own_slopes=0.3,
+        weight_spread=0.5,
+    ),
+    Related("AR(1) 0.5", 20, 5, 0.4, "tapering", persistence=(0.5, 0.5)),
+    Related("AR(1) 0.8", 10, 3, 0.7, persistence=(0.8, 0.8)),
+    Related("AR(1) 0.95 and 0.85", 5, 3, 0.5, persistence=(0.95, 0.85)),
+    Related(
+        "AR(1) under fresh noise, weights", persistence=(0.8, 0.9), fresh=0.3, weight_spread=0.5
+    ),
+    Related("panel of 6 times", 12, 4, 0.6, size=6, icc=(0.5, 0.4), persistence=(0.5, 0.5)),
+]

@@ -1,0 +1,31 @@
+"""A quick seeded slice of benchmarks/calibration/dependent.py, held to the same targets."""
+
+import numpy as np
+
+from benchmarks.calibration import dependent
+from benchmarks.calibration.dependent_scenarios import REPORTED, TO_LEAVE_ALONE, UNRELATED
+
+
+def test_no_true_relation():
+    rates = [dependent.unrelated(name, repeats=12) for name in UNRELATED]
+    found, sufficient, claimed = np.mean(rates, axis=0)
+    assert found >= 0.95
+    assert sufficient <= 0.03
+    assert claimed <= 0.07
+
+
+def test_what_is_not_dependent_is_left_alone():
+    for name in TO_LEAVE_ALONE:
+        assert dependent.left_alone(name, repeats=20) >= 0.95, name
+
+
+def test_true_relation():
+    names = ("weights, spread 0.8", "groups of 10, ICC 0.5", "AR(1) 0.8", "panel of 6 times")
+    pilots = []
+    for scenario in (each for each in REPORTED if each.name in names):
+        pilots += dependent.pilots(scenario, dependent.true_rows(scenario, repeats=150), repeats=4)
+    at_half, at_four_times, factor, _ = dependent.summary(pilots)
+    assert len(pilots) == 80
+    assert at_half <= 0.05
+    assert at_four_times >= 0.9
+    assert factor <= 1.4

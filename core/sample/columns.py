@@ -49,7 +49,7 @@ _NO_RESPONSE_NAME = re.compile(r"year|time|t|w|pw|weights|sampling weight|group|
 _LOW_CODES = (-1, -7, -8, -9, -66, -77, -88, -97, -98, -99, -99.9, -99.99, -777, -888, -997, -998)
 _HIGH_CODES = (77, 88, 97, 98, 99, 99.9, 777, 888, 997, 998, 8888, 9997, 9998)
 _NINES = (999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999999)
-_CODES = np.array([*_LOW_CODES, *_HIGH_CODES, *_NINES, *(-code for code in _NINES)])
+_CODES = frozenset([*_LOW_CODES, *_HIGH_CODES, *_NINES, *(-code for code in _NINES)])
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,9 @@ def suspect_codes(frame: pd.DataFrame, name: str) -> tuple[float, ...]:
     if frame[name].dtype.kind not in "iuf":
         return ()
     values = _floats(frame[name])
-    is_code = np.isin(values, _CODES)
+    if not len(values) or _CODES.isdisjoint([np.fmin.reduce(values), np.fmax.reduce(values)]):
+        return ()
+    is_code = np.isin(values, list(_CODES))
     rest = values[~is_code & np.isfinite(values)]
     if not is_code.any() or not len(rest):
         return ()

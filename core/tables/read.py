@@ -91,12 +91,12 @@ def read_table(
     return Table(frame, notes, source_file.name, source_file.sha256, file_format, **facts)
 
 
-def _load(source: Source) -> tuple[bytes, str]:
+def _load(source: Source, size_hint: int = 0) -> tuple[bytes, str]:
     if isinstance(source, str | os.PathLike):
         try:
             with Path(source).open("rb") as file:
-                _check_bytes(os.fstat(file.fileno()).st_size)
-                return _load(file)
+                _check_bytes(size := os.fstat(file.fileno()).st_size)
+                return _load(file, size)
         except OSError as error:
             raise ReadError(f'The file "{source}" cannot be opened: {error.strerror}.') from error
     if isinstance(source, bytes | bytearray):
@@ -105,7 +105,9 @@ def _load(source: Source) -> tuple[bytes, str]:
     if source.seekable():
         source.seek(0)
     pieces, size = [], 0
-    while piece := source.read(2**26):  # in pieces, as a stream may never end
+    while piece := source.read(
+        max(size_hint - size, 2**22)
+    ):  # in pieces, as a stream may never end
         size += len(piece)
         _check_bytes(size)
         pieces.append(piece.encode() if isinstance(piece, str) else piece)

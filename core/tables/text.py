@@ -39,8 +39,8 @@ class Text:
 
 def split_text(data: bytes, options: Options) -> Text:
     notes: list[str] = []
-    data = _as_utf8(data, options.encoding, notes)
-    n_lines = data.count(b"\n") + (not data.endswith(b"\n"))
+    data = _without_empty_tail(_as_utf8(data, options.encoding, notes))
+    n_lines = _count_lines(data)
     check_size(n_lines, 1, MARGIN)
     sample = _sample(data)
     separator = _find_separator(sample) if options.separator is None else options.separator
@@ -89,6 +89,21 @@ def _as_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
         doubled = b"\r\r\n" in data[:100_000]  # as Python's csv module leaves it on Windows
         data = data.replace(b"\r\r\n" if doubled else b"\r\n", b"\n").replace(b"\r", b"\n")
     return data.removesuffix(b"\x1a")
+
+
+def _without_empty_tail(data: bytes) -> bytes:
+    """Excel can save a million rows of bare separators, which should not count to the limits."""
+    bare = b",;\t\n "
+    if data[-20_000:].strip(bare):
+        return data
+    end = data.find(b"\n", len(data.rstrip(bare)))
+    return data if end < 0 else data[: end + 1]
+
+
+def _count_lines(data: bytes) -> int:
+    codes = np.frombuffer(data, np.uint8)  # in pieces, three times as fast as bytes.count
+    pieces = (codes[at : at + 2**18] for at in range(0, len(codes), 2**18))
+    return sum(int(np.count_nonzero(piece == 10)) for piece in pieces) + (data[-1:] != b"\n")
 
 
 def _lines(data: bytes) -> Iterator[str]:

@@ -89,8 +89,8 @@ TOO_LARGE = {
     "rows": (lambda: b"x\n" + b"1\n" * 1_200_000, "rows; the limit is 1,000,000"),
     "columns": (lambda: (b"1," * 12_000 + b"1\n") * 2, "columns; the limit is 10,000"),
     "one long line": (lambda: b"1," * 3_000_000, "the limit"),
-    "one wide row": (lambda: b"a,b\n" + b"1,2\n" * 100_000 + b"," * 9000, "cells"),
-    "empty rows under a wide one": (lambda: b"a," * 9000 + b"a" + b"\n" * 10**6, "cells"),
+    "one wide row": (lambda: b"a,b\n" + b"1,2\n" * 100_000 + b"," * 9000 + b"1", "cells"),
+    "empty rows under a wide one": (lambda: b"a," * 9000 + b"a" + b"\n" * 10**6 + b"1", "cells"),
     "parquet": (lambda: parquet(1_000_001), "1,000,001 rows"),
 }
 
@@ -129,6 +129,11 @@ def test_too_many_bytes_are_refused_unread(tmp_path):
         file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(InputError, match="200 MB"):
         read_table(path)
+
+
+def test_rows_of_bare_separators_do_not_count():
+    rows = [",".join(f"x{n}" for n in range(30)), "1," * 29, *["," * 29] * 1_048_000]
+    assert read_table("\n".join(rows).encode()).frame.shape == (1, 30)
 
 
 def test_the_limits_admit_what_users_bring():

@@ -17,6 +17,7 @@ from . import check_files
 from .check_files import NAME, NAMES
 from .cli import show
 
+_OR_NONE: dict[str, Any] = {"nargs": "*"}
 _FLAG: dict[str, Any] = {"action": "store_true"}
 _WHOLE: dict[str, Any] = {"metavar": "N", "type": int}
 _NUMBER: dict[str, Any] = {"metavar": "X", "type": float}
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--response", **NAME, required=True, help="the column to predict")
     add(
         "--predictors",
-        **NAMES | {"nargs": "*"},
+        **NAMES | _OR_NONE,
         help="the candidates; default: every usable column",
     )
     add("--forced", **NAMES, help="terms that are in every model")

@@ -68,7 +68,7 @@ def downloads(report: Report) -> None:
 
 def methods(report: Report) -> None:
     st.subheader("Methods, for a paper", anchor=False)
-    st.caption("Copy it with the button in its corner.")
+    st.caption("Point at it for a button that copies it.")
     st.code(report.methods, language=None, wrap_lines=True)
 
 

@@ -184,7 +184,7 @@ ODD = {
     "planned": (table(40, 30, signal=0), {"assumed_r2": 0.3}, "supposing a true R² of 0.3"),
     "exact fit": (table(30, noise=0), {"focus_term": "x0"}, "the fit was exact"),
     "4 rows": (table(4), {}, "it had too few rows"),
-    "wide": (table(12, 40, signal=9), {}, "from 40 candidate terms"),
+    "wide": (table(12, 40, signal=9), {}, "to 40 candidate terms"),
     "grouped": (table(80).assign(school=GROUPS), {"group": "school"}, "in 16 schools"),
     "3 groups": (table(80).assign(g=STEPS % 3), {"group": "g"}, "too few groups"),
     "serial": (table(80).assign(t=STEPS), {"time": "t", "difference": True}, "contiguous blocks"),
@@ -192,6 +192,7 @@ ODD = {
     "weighted": (table(80).assign(w=STEPS), {"weights": "w", "forced": "x1"}, "weight of zero"),
     "copies": (pd.concat([table(20, signal=3)] * 5), {}, "counted once"),
     "out of reach": (table(80), {"acceptable_error": 0.01}, "No sample size"),
+    "squares": (table(80), {"functions": "square"}, "6 candidate terms (including"),
     "logged": (np.exp(table(80)), {"log_response": True}, "a factor of"),
 }
 

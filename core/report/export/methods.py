@@ -6,6 +6,7 @@ from ...sample.sample import Sample
 from ...sample.terms import quoted
 from ...selection.splits import PARTS
 from ...selection.trace import SUBSAMPLES
+from ...settings import FUNCTIONS
 from ..dependence_wording import group_nouns
 from ..report import Report
 from ..wording import counted, r_squared
@@ -46,6 +47,8 @@ def _data(report: Report) -> Iterator[str]:
             if plan.group
             else f"Observations were {how} a series, in the order of {order}."
         )
+    if settings.independent:
+        yield "Observations were assumed to be independent."
     if settings.difference:
         yield "The response and the numeric predictors were differenced."
     if sample.units.structure != "independent" or sample.weights is not None:
@@ -56,11 +59,13 @@ def _data(report: Report) -> Iterator[str]:
 def _selection(report: Report) -> Iterator[str]:
     sample, curves = report.sample, report.curves
     candidates = counted(len(sample.terms) - len(sample.forced), "candidate term")
+    if kinds := [name for name in FUNCTIONS if any(t.function == name for t in sample.terms)]:
+        candidates += f" (including transformations: {', '.join(kinds)})"
     always = [term.name for term in sample.forced]
     forced = f", with {quoted(always, 10)} in every model" if always else ""
     hierarchy = "; a power or product could enter only after its variables"
     yield (
-        f"Terms were chosen from {candidates} by forward selection"
+        f"Forward selection was applied to {candidates}"
         f"{forced}{hierarchy * sample.settings.hierarchy}."
     )
     limit = f", up to a limit of {curves.max_terms}," * curves.cut_off
@@ -98,9 +103,10 @@ def _error(report: Report) -> Iterator[str]:
         return size(mean_square).removeprefix("±").replace("×/÷", "a factor of ")
 
     yield (
-        f"By {PARTS}-fold cross-validation of that procedure, repeated {SUBSAMPLES // PARTS} "
-        f"times, the root mean squared error on new data was {root(error.estimate)} (90% interval "
-        f"{root(error.low)} to {root(error.high)}) and R² was {r_squared(error.r2)}."
+        f"By {PARTS}-fold cross-validation at that number of terms, run {SUBSAMPLES // PARTS} "
+        "times with selection inside each fold, the root mean squared error on new data was "
+        f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}) and R² was "
+        f"{r_squared(error.r2)}."
     )
 
 

@@ -48,9 +48,7 @@ def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
 
 def _write(sheet: Any, row: int, column: int, value: Any) -> None:
     """By type, since `write` takes "{=…}" for a formula whatever its options say."""
-    if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
-        sheet.write_rich_string(row, column, value[0], value[1], value[2:])  # or it is raw XML
-    elif isinstance(value, str):
+    if isinstance(value, str):
         sheet.write_string(row, column, value)
     elif isinstance(value, bool):
         sheet.write_boolean(row, column, value)

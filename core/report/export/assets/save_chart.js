@@ -11,6 +11,7 @@ function (template) {
     delete layout.paper_bgcolor;
     delete layout.plot_bgcolor;
     layout.font = { size: layout.font?.size };
+    layout.margin = { ...layout.margin, l: chart._fullLayout._size.l + 20 }; // room for accents
     const filename = chart._context.toImageButtonOptions.filename;
     const size = { width: 720, height: chart.offsetHeight, scale: format === "png" ? 3 : 1 };
     const figure = { data: structuredClone(chart.data), layout };

@@ -33,7 +33,8 @@ def _row_structure(report: Report) -> None:
     sample, settings = report.sample, report.sample.settings
     overruled = settings.independent and state.visit().source != "simulation"
     told = "The rows are taken as independent because you said so." if overruled else None
-    say(told, sample.plan.found, report.wording.dependence)
+    say(told, sample.plan.found)
+    say(report.wording.dependence)
     offers = {}
     if sample.plan.found:
         offers["Undo: my rows are independent"] = {"independent": True, "difference": False}

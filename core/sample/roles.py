@@ -74,7 +74,10 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     wanted = set(named)
     columns, left_out = [], {}
     for name in names:
-        if name in plan.ignored or (name not in wanted and name in taken):
+        if name not in wanted and name in taken:
+            continue
+        if name in plan.ignored:
+            left_out[name] = f"it only labels the {'groups' if name == plan.group else 'copies'}"
             continue
         column = describe_column(frame, name)
         if column.left_out and name not in wanted and name not in retyped:

@@ -128,10 +128,13 @@ def can_difference(sample: Sample) -> bool:
         or not np.ptp(np.diff(sample.response)[follows])
     ):
         return False
-    return any(
-        each.levels is not None or np.ptp(np.diff(each.values)[follows]) > 0
-        for each in sample.variables.values()
-    )
+    forced = {name for term in sample.forced for name in term.sources}
+    varying = {
+        name
+        for name, each in sample.variables.items()
+        if each.levels is not None or np.ptp(np.diff(each.values)[follows]) > 0
+    }
+    return varying > forced
 
 
 def _follows(sample: Sample) -> Bools | None:

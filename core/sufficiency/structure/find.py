@@ -78,7 +78,7 @@ def _serial_plan(series: Series) -> RowPlan:
         time=series.time,
         in_file_order=series.time is None,
         found=(
-            f"{order}, each row resembles the one before, so the rows are taken as a series and "
-            "the model is tested on whole stretches that it has not seen."
+            f"{order}, each row resembles the one before, so the model is tested on whole "
+            "stretches that it has not seen."
         ),
     )

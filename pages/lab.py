@@ -4,9 +4,11 @@ import streamlit as st
 
 from ui import lab_views
 from ui.lab_controls import choice, simulation_controls
+from ui.lab_turns import charts_first
 from ui.shell import require_shell
 
 require_shell()
+charts_first()
 
 controls, results = st.columns([1, 3.4], gap="medium")
 with controls:

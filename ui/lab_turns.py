@@ -7,6 +7,7 @@ thread at a time, so thirty studies at once would finish no sooner and would sta
 import threading
 import time
 from collections.abc import Callable, Hashable
+from itertools import count
 from typing import TypeVar
 
 import streamlit as st
@@ -21,9 +22,17 @@ from ui.widgets import escape, progress
 T = TypeVar("T")
 
 _REST_SECONDS = 0.5
-_POLL_SECONDS = 0.1
+_REPORT_SECONDS = 0.1
+_REDRAW_SECONDS = 0.04  # about as long as a page takes to send its charts
 # Separate queues, so that nobody's verdict waits for somebody's study.
 _TURNS = {"verdict": threading.Lock(), "study": threading.Lock()}
+_redrawing_until = 0.0
+
+
+def charts_first() -> None:
+    """Call at the top of a page: slow work pauses while this visitor's charts are drawn."""
+    global _redrawing_until
+    _redrawing_until = time.monotonic() + _REDRAW_SECONDS
 
 
 def study(name: str, key: Hashable, work: Callable[[Progress], T]) -> T:
@@ -51,13 +60,37 @@ def show_verdict(
 
 
 def _in_turn(queue: str, work: Callable[[Progress], T]) -> T:
-    for _ in range(round(_REST_SECONDS / _POLL_SECONDS)):
-        time.sleep(_POLL_SECONDS)
-        st.session_state.get("resting")  # Streamlit stops an outdated run at its next call
+    time.sleep(_REST_SECONDS)
+    _stop_if_outdated()
+    turn = _TURNS[queue]
     with progress() as report_progress:
-        while not _TURNS[queue].acquire(timeout=_POLL_SECONDS):
-            report_progress("Waiting for another visitor's turn to end", 0.0)
+        for wait in count():
+            if turn.acquire(timeout=_REST_SECONDS):
+                break
+            if wait == 1:
+                report_progress("Waiting for other visitors", 0.0)
+            _stop_if_outdated()
         try:
-            return work(report_progress)
+            _stop_if_outdated()
+            return work(_giving_way(report_progress))
         finally:
-            _TURNS[queue].release()
+            turn.release()
+
+
+def _giving_way(report_progress: Progress) -> Progress:
+    """Pauses for other visitors' charts, and passes on only as many reports as can be read."""
+    last = time.monotonic()
+
+    def report(stage: str, done: float) -> None:
+        nonlocal last
+        if (pause := _redrawing_until - time.monotonic()) > 0:
+            time.sleep(pause)
+        if time.monotonic() - last > _REPORT_SECONDS:
+            last = time.monotonic()
+            report_progress(stage, done)
+
+    return report
+
+
+def _stop_if_outdated() -> None:
+    st.session_state.get("turn")  # Streamlit stops an outdated run at its next call

@@ -161,5 +161,5 @@ def test_a_row_that_moves_the_answer_is_named_as_its_file_counts_it(rng, tmp_pat
 
 def test_clean_samples_seldom_have_such_a_row(draw, rng):
     samples = [draw(rng, "plain", 50) for _ in range(200)]
-    flagged = [influential_rows(sample, fit_first(sample, 3), int) for sample in samples]
+    flagged = [influential_rows(sample, fit_first(sample, 3)) for sample in samples]
     assert np.mean([bool(rows) for rows in flagged]) <= 0.05

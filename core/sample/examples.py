@@ -105,12 +105,8 @@ def _states() -> pd.DataFrame:
 
 def _firms() -> pd.DataFrame:
     """In logs, since the largest firm invests hundreds of times as much as the smallest."""
-    amounts = {
-        "invest": "Investment (log)",
-        "value": "Market value (log)",
-        "capital": "Plant and equipment (log)",
-    }
-    frame = _bundled("grunfeld", {"firm": "Firm", "year": "Year"} | amounts)
+    amounts = {"value": "Market value (log)", "capital": "Plant and equipment (log)"}
+    frame = _bundled("grunfeld", {"firm": "Firm", "year": "Year", "invest": "Investment"} | amounts)
     return frame.assign(**{name: np.log(frame[name]).round(4) for name in amounts.values()})
 
 
@@ -159,9 +155,9 @@ EXAMPLES: dict[str, Example] = {
     ),
     "firms": Example(
         "US firms, 1935 to 1954 (grouped rows)",
-        "Yearly investment, as the log of 1947 dollars: 220 rows, but only 11 firms.",
+        "Yearly investment, in 1947 dollars and on a log scale: 220 rows, but only 11 firms.",
         f"Grunfeld's investment data, as recreated by Kleiber and Zeileis (2008). {_BUNDLED}",
-        Settings(response="Investment (log)", group="Firm"),
+        Settings(response="Investment", log_response=True, group="Firm"),
         _firms,
     ),
     "economy": Example(

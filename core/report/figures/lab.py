@@ -11,6 +11,7 @@ from .style import IN_SAMPLE, NEUTRAL, TRUTH, Spec
 
 # A simulated response has variance 1, so these ranges suit every recipe and can hold still.
 ERROR_RANGE = [0, 1.5]
+_PURE_NOISE_RANGE = [0, 2.5]  # its curves start at 1 and climb
 _LOG_ERROR_RANGE = [-2.3, 0.6]
 _COEFFICIENT_RANGE = [-1.1, 1.1]
 
@@ -50,7 +51,8 @@ def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figu
             type="log", range=_LOG_ERROR_RANGE, tickvals=[0.01, 0.03, 0.1, 0.3, 1, 3]
         )
     else:
-        layout.yaxis.range, layout.yaxis.dtick = ERROR_RANGE, 0.5
+        layout.yaxis.range = ERROR_RANGE if marked.real_terms else _PURE_NOISE_RANGE
+        layout.yaxis.dtick = 0.5
     return chart
 
 

@@ -21,9 +21,9 @@ _CELLS = {
     NO_VERDICT: ("Cannot<br>judge", style.translucent(NEUTRAL, 0.05)),
     "no signal": ("No<br>signal", style.translucent(NEUTRAL, 0.4)),
     TOO_FEW: ("Too few<br>to tell", style.translucent(NEUTRAL, 0.2)),
-    "insufficient": ("Not<br>enough", style.translucent(IN_SAMPLE, 0.55)),
-    "borderline": ("Border-<br>line", style.translucent(IN_SAMPLE, 0.2)),
-    "sufficient": ("Enough", style.translucent(TRUTH, 0.5)),
+    "insufficient": ("Not<br>enough", style.translucent(CHOSEN, 0.35)),
+    "borderline": ("Border-<br>line", style.translucent(IN_SAMPLE, 0.4)),
+    "sufficient": ("Enough", style.translucent(TRUTH, 0.45)),
 }
 _LABELS = {method: name.replace(", ", ",<br>") for method, name in METHODS.items()} | {
     "press": "Fixed-order<br>PRESS",
@@ -167,4 +167,4 @@ def _outline(found: VerdictMap, rows: int, noise: float) -> Spec:
     x = int(np.abs(np.log(np.divide(found.rows, rows))).argmin())
     y = int(np.abs(np.log(np.divide(found.noise, noise))).argmin())
     corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
-    return {"type": "rect", "line": {"color": CHOSEN, "width": 3}} | corners
+    return {"type": "rect", "line": {"color": HELD_OUT, "width": 4}} | corners

@@ -16,7 +16,7 @@ from .selection.trace import trace_curves
 from .settings import Settings
 from .sufficiency.assess import assess
 from .sufficiency.structure import find_structure
-from .tables.origin import Origin, origin
+from .tables.origin import Origin, unchanged_origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Exploration:
 def explore(frame: pd.DataFrame, settings: Settings, progress: Progress = silent) -> Exploration:
     """The paper's curves: the quick first half of a check."""
     sample = arrange(frame, settings)
-    return Exploration(sample, trace_curves(sample, progress), origin(frame))
+    return Exploration(sample, trace_curves(sample, progress), unchanged_origin(frame))
 
 
 def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:

@@ -14,8 +14,8 @@ from core.report.export.reproduce import from_argument
 from core.settings import FUNCTIONS, Settings
 
 from . import check_files
-from .check_files import NAME, NAMES
 from .cli import show
+from .tables import NAME, NAMES
 
 _OR_NONE: dict[str, Any] = {"nargs": "*"}
 _FLAG: dict[str, Any] = {"action": "store_true"}

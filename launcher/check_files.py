@@ -1,23 +1,18 @@
 """Where `samplecheck check` gets its table, and the files that it saves."""
 
 import argparse
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from core.errors import InputError
-from core.report.export.reproduce import SEPARATOR_NAMES, from_argument
 from core.report.export.sources import example_table, simulated_table
 from core.report.report import Report
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation
-from core.tables import Table, read_table
-from core.tables.table import Options
+from core.tables import Table
 
-from .cli import add_shared_arguments
-
-NAME: dict[str, Any] = {"metavar": "NAME", "type": from_argument}
-NAMES: dict[str, Any] = NAME | {"nargs": "+", "action": "extend"}
+from .cli import add_json_option
+from .tables import add_reading_options, read
 
 _CSV_TABLES = ("curves", "coefficients")
 
@@ -30,17 +25,8 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
-    add_shared_arguments(parser)
-    add = parser.add_argument_group("reading an awkward file").add_argument
-    add("--sheet-index", type=int, metavar="N", help="the sheet by its position, from 0")
-    add("--last-row", type=int, metavar="N", help="the last row of data, from 1")
-    add("--separator", metavar="MARK", help=f"',', ';', '|', ':', {', '.join(SEPARATOR_NAMES)}")
-    add("--encoding", metavar="NAME", help="of text that is not read correctly, such as cp1251")
-    add("--day-first", action=argparse.BooleanOptionalAction, help="01/02/2024 is in February")
-    add("--pad-rows", action="store_true", help="short rows lack their last values")
-    add("--as-text", **NAMES, help="columns to keep exactly as they are written")
-    add("--stray-as-missing", **NAMES, help="columns of numbers in which text means missing")
-
+    add_json_option(parser)
+    add_reading_options(parser)
     add = parser.add_argument_group("saving the result").add_argument
     add("--html", type=Path, metavar="FILE", help="the full report, as one page")
     add("--xlsx", type=Path, metavar="FILE", help="the summary and the tables, as a workbook")
@@ -52,10 +38,7 @@ def load(arguments: argparse.Namespace) -> Table:
         return example_table(arguments.example)
     if arguments.simulate:
         return simulated_table(_simulation(arguments.simulate))
-    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
-    options["separator"] = SEPARATOR_NAMES.get(arguments.separator, arguments.separator)
-    options["sheet"] = from_argument(arguments.sheet) if arguments.sheet else arguments.sheet_index
-    return read_table(arguments.file, **{k: v for k, v in options.items() if v is not None})
+    return read(arguments.file, arguments)
 
 
 def require_writable(arguments: argparse.Namespace) -> None:

@@ -14,10 +14,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
-
-if TYPE_CHECKING:
-    from core.tables import Table
+from typing import Any, Protocol
 
 COMMANDS = {
     "serve": "open the dashboard (the default)",
@@ -68,21 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
-    """The options that `read` and `show` use."""
+def add_json_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
-    reading = parser.add_argument_group("reading the file")
-    reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
-    reading.add_argument(
-        "--header-row", type=int, metavar="N", help="the row of column names, from 1; 0 for none"
-    )
-    reading.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ','")
-
-
-def read(path: str, arguments: argparse.Namespace) -> "Table":
-    from core.tables import read_table
-
-    return read_table(path, arguments.sheet, arguments.header_row, arguments.decimal)
 
 
 def show(result: Result, arguments: argparse.Namespace) -> None:

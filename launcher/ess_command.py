@@ -11,7 +11,8 @@ from core.ess.matrix import matrix_size, read_matrix
 from core.ess.result import EffectiveSize
 from core.ess.size import effective_size
 
-from .cli import Result, add_shared_arguments, read, show
+from .cli import Result, add_json_option, show
+from .tables import add_reading_options, read
 
 _COLUMN_OPTIONS = ("column", "weights", "group", "time", "chain")
 _DESIGN_OPTIONS = ("rows", "rho", "clusters", "cluster_size", "icc")
@@ -39,7 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--clusters", type=int, metavar="N", help="the number of clusters")
     add("--cluster-size", type=float, metavar="N", help="the rows in each cluster")
     add("--icc", type=float, help="the correlation between two rows of a cluster")
-    add_shared_arguments(parser)
+    add_json_option(parser)
+    add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from core import InputError, check, leave_one_out
+from core import InputError, check, leave_one_out, read_table
 
 
 def table(rows=60, columns=4, seed=0, noise=1.0):
@@ -106,7 +106,9 @@ def test_missing_values_cost_rows_for_every_k():
 def test_missing_codes():
     frame = table()
     frame.loc[:2, "x0"] = -999
-    assert result(frame, missing_codes={"x0": -999})["rows"]["used"] == 57
+    assert mentions(result(frame), '-999 in "x0"')
+    marked = result(frame, missing_codes={"x0": -999})
+    assert marked["rows"]["used"] == 57 and not mentions(marked, "-999")
     assert frame.loc[0, "x0"] == -999
 
 
@@ -262,3 +264,19 @@ def test_raising_in_progress_stops_the_work():
 
     with pytest.raises(KeyboardInterrupt):
         check(table(), "y", progress=stop)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda f: f[f["x0"] > -1],
+        lambda f: f.assign(x1=f["x1"].mask(f.index == 7, 0.5)),
+        lambda f: f.assign(kind=f["kind"].mask(f.index == 0, "b")),
+        lambda f: f.sort_values("x0", ignore_index=True),
+        lambda f: f.rename(columns={"x2": "z"}),
+    ],
+)
+def test_an_edited_frame_no_longer_cites_its_file(edit):
+    read = read_table(table().assign(kind=list("ab") * 30).to_csv(index=False).encode())
+    assert result(read.frame.copy())["source"]["sha256"] == read.sha256
+    assert result(edit(read.frame))["source"] is None

@@ -1,6 +1,7 @@
 """Results kept in the visitor's own session, so that nobody can be handed another's."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from typing import TypeVar
 
 import streamlit as st
@@ -22,12 +23,12 @@ def remember(name: str, key: Hashable, compute: Callable[[], T], *, keep: int = 
         try:
             result = compute()
         except InputError as error:
-            result = InputError(*error.args)  # without the traceback, which holds on to the data
+            result = copy(error)  # without the traceback, which holds on to the data
     kept[key] = result
     for old in list(kept)[:-keep]:
         kept.pop(old, None)  # an outdated run may be doing the same
     if isinstance(result, InputError):
-        raise InputError(*result.args)
+        raise copy(result)
     return result
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from core.phrases import listed, quoted
 from core.sample.columns import Column
 from core.sample.variables import without_missing_codes
 from core.settings import Settings
 from core.tables.origin import value_labels
-from core.tables.phrases import listed, quoted
 from ui import state
 from ui.sidebar import default_predictors
 from ui.widgets import escape, say

@@ -1,13 +1,12 @@
 """How the visitor's file was read, and the controls that change it. They outlast a failed read."""
 
-from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
-from core.tables import ReadError, Table, read_table
+from core.tables import ReadError, Table
 from core.tables.table import RawRows
 from ui import state
 from ui.widgets import bullets, show_error
@@ -35,37 +34,15 @@ _ENCODINGS = {
 }
 
 
-@dataclass(frozen=True)
-class AllReadOptions(state.ReadOptions):
-    """With the rarer arguments of `read_table`, which only this page sets."""
-
-    last_row: int | None = None
-    separator: str | None = None
-    encoding: str | None = None
-    day_first: bool | None = None
-    pad_rows: bool = False
-    as_text: tuple[str, ...] = ()
-    stray_as_missing: tuple[str, ...] = ()
-
-
-def options() -> AllReadOptions:
-    return AllReadOptions(**asdict(state.read_options()))
-
-
-def change(**changes: Any) -> None:
-    state.visit().read_options = AllReadOptions(**asdict(options()) | changes)
-
-
 def reading() -> Table | None:
     """The table, under an account of its reading; None, under the reason, when that failed."""
     try:
         table = state.table()
     except InputError as error:
         show_error(error)
-        if (file := state.visit().file) and state.visit().source == "file":
-            sheets, top = state.cached("failed read", lambda: _what_was_seen(file.data))
-            _main_controls(None, sheets)
-            _more_controls(None, top, is_text=not sheets)
+        if isinstance(error, ReadError):
+            _main_controls(None, error.sheets)
+            _more_controls(None, error.top, is_text=not error.sheets)
         return None
     if state.visit().source == "file":
         if table.header_row is not None:
@@ -76,19 +53,15 @@ def reading() -> Table | None:
     return table
 
 
-def _what_was_seen(data: bytes) -> tuple[tuple[str, ...], RawRows]:
-    """The sheets and first rows of a file that failed, as the session keeps only the message."""
-    try:
-        seen: Table | ReadError = read_table(data, **asdict(options()))
-    except ReadError as error:
-        seen = error
-    return seen.sheets, seen.top
-
-
 def _option(name: str) -> dict[str, Any]:
-    value, file = getattr(options(), name), state.visit().file
+    value, file = getattr(state.read_options(), name), state.visit().file
     # Tied to the file, not to its reading, so that a control keeps the focus as it is changed.
-    return state.control(f"read_{name}", value, lambda v: change(**{name: v}), file and file.sha256)
+    return state.control(
+        f"read_{name}",
+        value,
+        lambda v: state.change_read_options(**{name: v}),
+        file and file.sha256,
+    )
 
 
 def _choice(label: str, name: str, choices: dict[Any, str], found: Any = None) -> None:
@@ -112,7 +85,7 @@ def _main_controls(table: Table | None, sheets: tuple[str, ...]) -> None:
                 sheets,
                 index=None,
                 placeholder=f"{table.sheet} (found)" if table else "Choose a sheet",
-                **state.control("read_sheet", options().sheet, _change_sheet),
+                **state.control("read_sheet", state.read_options().sheet, _change_sheet),
             )
     with grid.cell():
         st.number_input(
@@ -128,7 +101,9 @@ def _main_controls(table: Table | None, sheets: tuple[str, ...]) -> None:
 
 
 def _change_sheet(sheet: str | None) -> None:
-    change(sheet=sheet, header_row=None, last_row=None)  # those were rows of another sheet
+    state.change_read_options(
+        sheet=sheet, header_row=None, last_row=None
+    )  # those were rows of another sheet
 
 
 def _more_controls(table: Table | None, top: RawRows, is_text: bool) -> None:
@@ -165,10 +140,14 @@ def _more_controls(table: Table | None, top: RawRows, is_text: bool) -> None:
 
 
 def _column_choice(label: str, name: str, table: Table) -> None:
-    chosen = [column for column in getattr(options(), name) if column in table.frame.columns]
+    chosen = [
+        column for column in getattr(state.read_options(), name) if column in table.frame.columns
+    ]
     st.multiselect(
         label,
         list(table.frame.columns),
         placeholder="Choose columns",
-        **state.control(f"read_{name}", chosen, lambda new: change(**{name: tuple(new)})),
+        **state.control(
+            f"read_{name}", chosen, lambda new: state.change_read_options(**{name: tuple(new)})
+        ),
     )

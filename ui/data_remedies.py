@@ -2,12 +2,11 @@
 
 import streamlit as st
 
+from core.phrases import listed, quoted
 from core.sample.columns import Column, suspect_codes
 from core.tables.origin import read_problem
-from core.tables.phrases import listed, quoted
 from ui import state
 from ui.data_columns import UNUSED, roles
-from ui.data_reading import change, options
 from ui.widgets import escape
 
 _MOST_PROBLEMS = 4
@@ -27,7 +26,12 @@ def column_problems() -> None:
                 st.warning(escape(column.problem), icon=":material/warning:")
             with st.container(horizontal=True):
                 for label, changes in _remedies(column).items():
-                    st.button(label, f"remedy {number} {label}", on_click=change, kwargs=changes)
+                    st.button(
+                        label,
+                        f"remedy {number} {label}",
+                        on_click=state.change_read_options,
+                        kwargs=changes,
+                    )
     if more := troubled[_MOST_PROBLEMS:]:
         names = listed([quoted(column.name) for column in more])
         st.caption(escape(f"Also in doubt: {names}."))
@@ -35,8 +39,8 @@ def column_problems() -> None:
         if len(strays) > 1:
             st.button(
                 f"Read stray text as missing in all {len(strays):,} columns",
-                on_click=change,
-                kwargs={"stray_as_missing": (*options().stray_as_missing, *strays)},
+                on_click=state.change_read_options,
+                kwargs={"stray_as_missing": (*state.read_options().stray_as_missing, *strays)},
             )
 
 
@@ -53,7 +57,7 @@ def _remedies(column: Column) -> dict[str, dict[str, object]]:
         case "day_first":
             return {"Day first": {"day_first": True}, "Month first": {"day_first": False}}
         case "stray_as_missing":
-            now = options()
+            now = state.read_options()
             as_missing = {"stray_as_missing": (*now.stray_as_missing, column.name)}
             remedies: dict[str, dict[str, object]] = {"Read such cells as missing": {**as_missing}}
             if state.table().frame[column.name].nunique() <= _MOST_CATEGORIES:

@@ -6,10 +6,10 @@ import streamlit as st
 
 from core.arrays import Ints
 from core.errors import InputError
+from core.phrases import listed
 from core.sample.prepare import prepare
 from core.sample.variables import without_missing_codes
 from core.tables.origin import file_row
-from core.tables.phrases import listed
 from ui import state
 from ui.widgets import escape, say, show_error
 

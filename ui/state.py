@@ -18,6 +18,7 @@ from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation, simulate
 from core.settings import Settings
 from core.tables import Table, read_table
+from core.tables.table import Options
 from ui.cache import forget_all, remember
 
 T = TypeVar("T")
@@ -36,20 +37,13 @@ class File:
     sha256: str
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    sheet: str | None = None
-    header_row: int | None = None
-    decimal: str | None = None
-
-
 @dataclass
 class Visit:
     source: Source = "example"
     example: str = next(iter(EXAMPLES))
     simulation: Simulation = field(default_factory=Simulation)
     file: File | None = None
-    read_options: ReadOptions = field(default_factory=ReadOptions)
+    read_options: Options = field(default_factory=Options)
     changes: dict[str, dict[str, Any]] = field(default_factory=dict)  # to each source's defaults
 
 
@@ -64,7 +58,7 @@ def use_file(name: str, data: bytes) -> None:
     """Switch to this file. A corrected copy of the last one keeps its settings."""
     current = visit()
     current.source, current.file = "file", File(name, data, hashlib.sha256(data).hexdigest())
-    current.read_options = ReadOptions()
+    current.read_options = Options()
     current.changes.get("file", {}).pop("independent", None)  # that was said of other rows
 
 
@@ -76,12 +70,12 @@ def forget_file() -> None:
     forget_all()
 
 
-def read_options() -> ReadOptions:
+def read_options() -> Options:
     return visit().read_options
 
 
 def change_read_options(**options: Any) -> None:
-    """Set any of `sheet`, `header_row` and `decimal`; None leaves it to the reader."""
+    """Set these arguments of `read_table`; None leaves one to the reader."""
     visit().read_options = replace(read_options(), **options)
 
 

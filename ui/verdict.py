@@ -26,6 +26,11 @@ def verdict_card(report: Report) -> None:
         with st.container(key="answer"):
             say(words.support, words.need, words.expectation)
         _row_structure(report)
+    if words.suspect_codes:
+        sample = report.sample
+        st.warning(escape(words.suspect_codes), icon=":material/warning:")
+        codes = {"missing_codes": (*sample.settings.missing_codes, *sample.suspect_codes)}
+        st.button("Make them missing", on_click=state.change_settings, kwargs=codes, type="primary")
 
 
 def _row_structure(report: Report) -> None:
@@ -92,7 +97,8 @@ def _pair(name: str, on_new_data: str, in_sample: str) -> None:
 
 def notes(report: Report) -> None:
     words = report.wording
-    said_elsewhere = (report.sample.plan.found, words.dependence, words.need, ASSUMPTION)
+    said_elsewhere = {words.suspect_codes, words.dependence, words.need, ASSUMPTION}
+    said_elsewhere.add(report.sample.plan.found or "")
     if rest := [note for note in report.notes if note not in said_elsewhere]:
         st.subheader("Good to know about your data", anchor=False)
         bullets(rest)

@@ -15,9 +15,10 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError
+from ..phrases import named
 from ..sample.design import Layout
 from ..sample.sample import Sample
-from ..sample.terms import Term, quoted
+from ..sample.terms import Term
 from ..selection.path import select
 from .carry_over import Decorrelated
 from .fit import Fit
@@ -102,7 +103,7 @@ def focus_column(sample: Sample, name: str) -> int:
         if term.name == name:
             raise InputError(
                 f'"{name}" has a coefficient for each level but "{term.reference}". Focus on one '
-                f"of {quoted(term.labels)}."
+                f"of {named(term.labels)}."
             )
     close = get_close_matches(name, [term.name for term in sample.terms], 1)
     hint = f' Did you mean "{close[0]}"?' if close else ""

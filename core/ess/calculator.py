@@ -11,8 +11,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from ..phrases import counted
 from .clusters import exchangeable_ess
-from .result import EffectiveSize, Structure, counted, size_text
+from .result import EffectiveSize, Structure, size_text
 from .size import effective_size
 
 _LARGEST = 10**12  # rows, clusters or target

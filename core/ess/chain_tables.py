@@ -7,11 +7,11 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..phrases import counted
 from ..sample.ordering import time_values
 from ..sample.weights import read_numbers
 from ..tables.origin import file_row
 from .chains import Draws
-from .result import counted
 
 # Names as posterior, ArviZ, CmdStanPy, tidybayes and ggmcmc write them, without dots or "__".
 _CHAIN_NAMES = ("chain",)

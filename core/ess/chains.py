@@ -8,9 +8,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..phrases import counted
 from ..progress import Progress, silent
 from .evidence import ChainEvidence, ParameterDiagnostics
-from .result import Caution, EffectiveSize, counted, finite, size_text
+from .result import Caution, EffectiveSize, finite, size_text
 from .series import arviz, ceiling
 
 # Both thresholds are from Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021).

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
+from ..phrases import counted
 from .evidence import ClusterEvidence
 from .observations import Observations
-from .result import EffectiveSize, counted, finite, size_text
+from .result import EffectiveSize, finite, size_text
 from .weights import kish_ess
 
 Codes = NDArray[np.integer]

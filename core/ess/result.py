@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from html import escape
 from typing import Any, Literal, Self
 
+from ..phrases import counted
 from .evidence import ChainEvidence, Evidence
 
 Structure = Literal["weights", "series", "clusters", "copies", "chains", "matrix"]
@@ -164,10 +165,6 @@ class EffectiveSize:
 
 def finite(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def size_text(size: float) -> str:

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
+from ..phrases import counted
 from .evidence import SeriesEvidence
 from .observations import Observations
-from .result import Caution, EffectiveSize, counted, size_text
+from .result import Caution, EffectiveSize, size_text
 from .series import (
     autocorrelations,
     autoregressive_ess,

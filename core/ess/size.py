@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..arrays import Bools, Ints
 from ..errors import InputError
+from ..phrases import counted
 from ..progress import Progress, silent
 from ..sample.columns import describe_column, describe_columns
 from ..sample.ordering import time_values
@@ -19,7 +20,7 @@ from .chains import chain_size
 from .clusters import cluster_size
 from .copies import copies_size, copy_codes
 from .observations import Observations
-from .result import EffectiveSize, counted
+from .result import EffectiveSize
 from .series_size import series_size
 from .weights import weighted_mean_size, weights_size
 

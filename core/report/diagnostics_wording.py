@@ -8,9 +8,9 @@ from ..diagnostics.focus import Focus
 from ..diagnostics.influence import InfluentialRow
 from ..diagnostics.omitted import Omission
 from ..diagnostics.robust import Estimate
+from ..phrases import counted, named
 from ..sample.sample import Sample
-from ..sample.terms import quoted
-from .wording import counted, number, r_squared
+from .wording import number, r_squared
 
 IGNORES_SELECTION = (
     "These p values and intervals ignore selection. The terms were picked because they looked "
@@ -69,7 +69,7 @@ class DiagnosticsWording:
         ]
         notes.append(self.log_advice)
         if self.found.assessment.verdict and (rows := self.found.influential_rows):
-            listed = quoted([str(one.row) for one in rows]).replace('"', "")
+            listed = named([str(one.row) for one in rows]).replace('"', "")
             subject = f"s {listed} each move" if len(rows) > 1 else f" {listed} alone moves"
             notes.append(
                 f"Row{subject} the model or its error noticeably. Check for a mistake in the data."
@@ -105,8 +105,8 @@ class DiagnosticsWording:
         kept, ours = self.found.f_test_terms, self.found.stability.recommended
         if len(kept) > len(ours):
             also = "also " * bool(ours)
-            return f"It would {also}keep {quoted(kept[len(ours) :], 10)}."
-        return f"It would leave out {quoted(ours[len(kept) :], 10)}." if kept != ours else ""
+            return f"It would {also}keep {named(kept[len(ours) :], 10)}."
+        return f"It would leave out {named(ours[len(kept) :], 10)}." if kept != ours else ""
 
     def omission(self, one: Omission) -> str:
         term = one.term
@@ -117,7 +117,7 @@ class DiagnosticsWording:
                 "these rows, but held-out error did not fall enough to keep it."
             )
         what = "an interaction of" if term.function == "product" else "curvature in"
-        return f"The model misses {what} {quoted(term.sources)}: the term {term.name} {gain}."
+        return f"The model misses {what} {named(term.sources)}: the term {term.name} {gain}."
 
     @property
     def omissions(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..phrases import counted, listed
 from ..sample.sample import Sample
 from ..selection.curves import Curves
 from ..sufficiency.assess import FEWEST_GROUPS, FEWEST_ROWS, Assessment
@@ -39,10 +40,6 @@ def number(value: float, figures: int = 3) -> str:
 def r_squared(value: float) -> str:
     decimals = 2 if value < 0.995 else 4
     return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def equation(response: str, model: Model) -> str:
@@ -199,6 +196,15 @@ class Wording:
         return dependence(self.sample, self.assessment, self.size)
 
     @property
+    def suspect_codes(self) -> str:
+        """Empty unless a value in use looks like a code for "missing"."""
+        codes = [f'{code:.10g} in "{name}"' for name, code in self.sample.suspect_codes]
+        return ", ".join(codes) and (
+            f'Far from all other values, and often a code for "missing": {listed(codes)}. '
+            "Such a code spoils every figure here until it is marked as missing."
+        )
+
+    @property
     def f_test(self) -> str:
         """What a standard forward selection would have kept, and what that costs."""
         found, kept = self.assessment, self.curves.f_test_terms
@@ -230,7 +236,8 @@ class Wording:
     def notes(self) -> list[str]:
         """What was dropped, assumed or capped."""
         sample, curves, found = self.sample, self.curves, self.assessment
-        notes = [sample.plan.found or "", *sample.notes, *curves.notes, self.dependence]
+        notes = [self.suspect_codes, sample.plan.found or "", *sample.notes, *curves.notes]
+        notes.append(self.dependence)
         if found.obstacle:
             notes.append(self.need)
         elif curves.max_terms and curves.in_sample.r2[1] > 0.9999 > curves.in_sample.r2[0]:

@@ -13,10 +13,10 @@ import pyarrow as pa
 
 from ..arrays import Floats
 from ..limits import MAX_LEVELS
+from ..phrases import quoted
 from ..tables.convert import stray_message
 from ..tables.numbers import Convention, read_numbers
 from ..tables.origin import file_row, origin, read_problem, value_labels
-from ..tables.phrases import quoted
 from ..tables.spellings import DATE, VALUE, matches
 
 Kind = Literal["number", "factor", "date", "text"]
@@ -90,7 +90,10 @@ def suspect_codes(frame: pd.DataFrame, name: str) -> tuple[float, ...]:
     """Values such as -999 that lie apart from all others, and so probably mean "missing"."""
     if frame[name].dtype.kind not in "iuf":
         return ()
-    values = _floats(frame[name])
+    return codes_among(_floats(frame[name]))
+
+
+def codes_among(values: Floats) -> tuple[float, ...]:
     if not len(values) or _CODES.isdisjoint([np.fmin.reduce(values), np.fmax.reduce(values)]):
         return ()
     is_code = np.isin(values, list(_CODES))

@@ -9,13 +9,15 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..limits import MAX_ROWS
+from ..phrases import named
 from ..settings import Settings
+from .columns import codes_among, suspect_codes
 from .design import Design
 from .ordering import time_values
 from .roles import RowPlan, choose_predictors
 from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
 from .sample import Sample
-from .terms import candidate_terms, layout_of, quoted
+from .terms import candidate_terms, layout_of
 from .units import Units
 from .variables import (
     Variable,
@@ -71,8 +73,11 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     )
     notes = [f'"{name}" is not a candidate: {why}.' for name, why in predictors.left_out.items()]
     if len(notes) > 6:
-        notes[5:] = [f"{quoted(list(predictors.left_out)[5:])} are not candidates either."]
+        notes[5:] = [f"{named(list(predictors.left_out)[5:])} are not candidates either."]
 
+    numbers = [variable for variable in rows.predictors if variable.levels is None]
+    suspects = [(settings.response, code) for code in suspect_codes(frame, settings.response)]
+    suspects += [(each.name, code) for each in numbers for code in codes_among(each.values)]
     rows, lost = _rows_in_use(rows, plan, notes)
     if settings.difference:
         rows = _differenced(rows, plan)
@@ -98,6 +103,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         source=frame.iloc[:, :0].copy(),
         lost_rows=lost,
         left_out=predictors.left_out,
+        suspect_codes=tuple(suspects),
         notes=(*notes, *not_offered),
     )
 
@@ -207,13 +213,13 @@ def _varying(rows: _Rows, notes: list[str]) -> dict[str, Variable]:
             counts = zip(factor.levels or (), np.bincount(factor.codes), strict=True)
             if alone := [level for level, count in counts if count == 1]:
                 notes.append(
-                    f'In "{factor.name}", only one row has {quoted(alone)}. Where a level is '
+                    f'In "{factor.name}", only one row has {named(alone)}. Where a level is '
                     "missing from the rows fitted on, it is predicted as the most common level."
                 )
     if not variables:
-        raise InputError(f"No predictor varies: {quoted(constant)} never changes.")
+        raise InputError(f"No predictor varies: {named(constant)} never changes.")
     if constant:
-        notes.append(f"Skipped as constant in the rows used: {quoted(constant)}.")
+        notes.append(f"Skipped as constant in the rows used: {named(constant)}.")
     return variables
 
 

@@ -33,6 +33,7 @@ class Sample:
     source: pd.DataFrame  # the frame without its columns: it still knows its file's row numbers
     lost_rows: dict[str, Ints]  # column: positions in the frame of the rows that it cost
     left_out: dict[str, str]  # column: why it is no candidate
+    suspect_codes: tuple[tuple[str, float], ...]  # in use as numbers, but may mean "missing"
     notes: tuple[str, ...]
 
     @property

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_LEVELS, MAX_TERMS
+from ..phrases import named
 from ..settings import Settings
 from .design import Layout
 from .variables import Variable
@@ -154,14 +155,6 @@ def layout_of(terms: Sequence[Term], settings: Settings) -> Layout:
     return Layout.of(widths, len(settings.forced), _parents(terms) if settings.hierarchy else None)
 
 
-def quoted(names: Sequence[str], most: int = 6) -> str:
-    """Names for a sentence: "a", "b" and 3 more."""
-    shown = [f'"{name}"' for name in names[:most]]
-    if len(names) > most:
-        shown.append(f"{len(names) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
-
-
 def _parents(terms: Sequence[Term]) -> Ints:
     number = {(term.function, term.sources[0]): t for t, term in enumerate(terms, 1)}
     parents = np.full((len(terms), 2), -1)
@@ -218,7 +211,7 @@ def _not_offered(
             if variable.levels is None and (obstacle := maker.obstacle(function, name)):
                 skipped.setdefault((function, obstacle), []).append(name)
     return [
-        f"The {function} is not offered for {quoted(names)}: "
+        f"The {function} is not offered for {named(names)}: "
         f"{obstacle if len(names) == 1 else obstacle.replace('it', 'each', 1)}."
         for (function, obstacle), names in skipped.items()
     ]

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..phrases import named
 from ..progress import Progress, silent
 from ..sample.design import Design
 from ..sample.sample import Sample
-from ..sample.terms import quoted
 from .cross_validation import residuals_along
 from .curves import Curve, Curves, HeldOutCurve, Refit, SubsampleCurve
 from .leave_one_out import cross_validate, held_out_curve, unit_losses
@@ -156,7 +156,7 @@ def _f_test_terms(design: Design, path: Path) -> int:
 
 def _notes(sample: Sample, path: Path, still_falling: bool, k: int) -> Iterator[str]:
     if redundant := [term.name for term in sample.terms_at(path.redundant_terms())]:
-        yield f"Skipped as redundant, being fixed by the other terms: {quoted(redundant)}."
+        yield f"Skipped as redundant, being fixed by the other terms: {named(redundant)}."
     if still_falling:
         remedy = "Raise the largest number of terms" if sample.settings.max_terms == k else ""
         yield (

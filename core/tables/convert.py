@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..phrases import listed, named, quoted
 from .dates import read_dates
 from .numbers import Numbers
 from .origin import Problem
-from .phrases import listed, quoted
 from .spellings import MISSING_TEXT, as_mask, matches, means_missing, without
 from .table import Contents, Mask, Options
 from .words import merge_levels
@@ -34,16 +34,13 @@ class Converter:
         self._contents.columns[name] = self._convert(name, cells, numbers)
 
     def notes(self) -> list[str]:
-        notes = [
-            f"{change} in {listed([quoted(name) for name in names])}."
-            for change, names in self._changed.items()
-        ]
+        notes = [f"{change} in {named(names)}." for change, names in self._changed.items()]
         if self._missing:
             spellings = [
                 f"{quoted(word)} ({count:,} cell{'s' * (count > 1)})"
                 for word, count in self._missing.most_common()
             ]
-            names = listed([quoted(name) for name in self._with_missing])
+            names = named(self._with_missing)
             notes.append(f"Taken as missing: {listed(spellings, 12)}, in {names}.")
         return notes
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from ..phrases import listed, quoted, row_numbers
 from .grid import MISSING, NUMBER, WORDS, Grid
 from .header import Profile, find_header, header_names, is_units_row, profile
-from .phrases import listed, quoted, row_numbers
 from .spellings import LETTERS, as_mask, matches
 from .table import Mask, Options, ReadError, Rows
 

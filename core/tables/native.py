@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from ..phrases import listed, quoted
 from .formats import unpacked_size
 from .grid import MARGIN, Grid
-from .phrases import listed, quoted
 from .table import Options, ReadError, check_size
 
 _SECONDS = 120

@@ -5,6 +5,7 @@ operation and a string costs nothing to copy.
 """
 
 import json
+import zlib
 from bisect import bisect_right
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
@@ -41,6 +42,7 @@ class _Record:
     runs: list[list[int]] = field(default_factory=list)  # [index, file row] where a run starts
     problems: dict[str, Problem] = field(default_factory=dict)
     labels: dict[str, dict[float, str]] = field(default_factory=dict)
+    checksum: int = 0
 
 
 def remember(
@@ -60,6 +62,7 @@ def remember(
             "runs": np.column_stack([starts, rows[starts]]).tolist(),
             "problems": {name: asdict(problem) for name, problem in problems.items()},
             "labels": {name: list(codes.items()) for name, codes in labels.items()},
+            "checksum": _checksum(frame),
         }
     )
 
@@ -67,6 +70,12 @@ def remember(
 def origin(frame: pd.DataFrame) -> Origin | None:
     """The file's name, SHA-256, read options and the reader's notes; None when unknown."""
     return _record(frame).origin
+
+
+def unchanged_origin(frame: pd.DataFrame) -> Origin | None:
+    """The origin, unless the frame was edited since: then the file no longer gives its results."""
+    record = _record(frame)
+    return record.origin if record.origin and record.checksum == _checksum(frame) else None
 
 
 def file_row(frame: pd.DataFrame, position: int) -> int:
@@ -93,6 +102,15 @@ def read_problem(frame: pd.DataFrame, name: str) -> Problem | None:
     return problem if problem and pd.api.types.is_string_dtype(frame[name].dtype) else None
 
 
+def _checksum(frame: pd.DataFrame) -> int:
+    """Moves with any name, cell or change of row order, and costs far less than a real hash."""
+    others = frame.select_dtypes(exclude=["float64", "int64"])
+    rows = pd.util.hash_pandas_object(others, index=True).to_numpy()
+    for kind in ("float64", "int64"):
+        rows = rows + frame.select_dtypes(kind).to_numpy(kind).view(np.uint64).sum(axis=1)
+    return zlib.crc32(rows.tobytes() + repr(list(frame.columns)).encode())
+
+
 def _record(frame: pd.DataFrame) -> _Record:
     text = frame.attrs.get(_KEY)
     return _parse(text) if isinstance(text, str) else _Record()
@@ -108,4 +126,5 @@ def _parse(text: str) -> _Record:
         stored["runs"],
         {name: Problem(**problem) for name, problem in stored["problems"].items()},
         {name: dict(codes) for name, codes in stored["labels"].items()},
+        stored["checksum"],
     )

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..limits import MAX_BYTES
+from ..phrases import listed, quoted, row_numbers
 from .convert import Converter
 from .formats import find_format
 from .grid import Grid, spread
@@ -20,7 +21,6 @@ from .layout import Layout, find_layout
 from .native import read_sheet, read_typed
 from .numbers import Convention, Numbers, find_convention, read_numbers
 from .origin import Origin, remember
-from .phrases import listed, quoted, row_numbers
 from .table import Contents, Options, ReadError, Table, check_size
 from .text import split_text
 from .totals import find_totals

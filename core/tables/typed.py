@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..phrases import listed, quoted
 from .convert import Converter
 from .numbers import Convention, read_numbers
-from .phrases import listed, quoted
 from .spellings import as_mask, without
 from .table import Contents, Options, ReadError
 from .words import unique_names

@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 import pyarrow as pa
 
-from .phrases import listed, quoted
+from ..phrases import listed, quoted
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # AA, Aa and aa differ only in case, and do differ

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from core.phrases import counted
 from core.report.figures.lessons_fitting import one_step, scores_so_far
-from core.report.wording import counted
 from core.studies.dozen_points import STEPS, Algorithm, DozenPoints, dozen_points
 from ui.cache import remember
 from ui.lab_charts import show_live

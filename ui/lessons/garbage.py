@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from core.arrays import Floats
+from core.phrases import counted
 from core.report.figures.lessons_fitting import p_values, shortcut_against_truth
-from core.report.wording import counted
 from core.selection.trace import press
 from core.studies.marking import Marked, mark
 from core.studies.presets import GARBAGE

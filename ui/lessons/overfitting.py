@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.phrases import counted
 from core.report.figures.lessons_fitting import growing_curves
-from core.report.wording import counted
 from core.selection.curves import Curves
 from core.studies.marking import mark
 from core.studies.presets import OVERFITTING

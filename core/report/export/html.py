@@ -11,10 +11,11 @@ import plotly.graph_objects as go
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from ...phrases import counted
 from ..diagnostics_wording import IGNORES_SELECTION, figures, p_value, span
 from ..figures import style
 from ..report import Report
-from ..wording import ASSUMPTION, counted, number
+from ..wording import ASSUMPTION, number
 from . import summary
 from .assets import FOLDER, chart_saver, read_asset
 from .charts import on_white, report_figures

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from ...phrases import counted, named
 from ...sample.sample import Sample
-from ...sample.terms import quoted
 from ...selection.splits import PARTS
 from ...selection.trace import SUBSAMPLES
 from ...settings import FUNCTIONS
 from ..dependence_wording import group_nouns
 from ..report import Report
-from ..wording import counted, r_squared
+from ..wording import r_squared
 from .provenance import version
 
 _OUTCOMES = {
@@ -62,7 +62,7 @@ def _selection(report: Report) -> Iterator[str]:
     if kinds := [name for name in FUNCTIONS if any(t.function == name for t in sample.terms)]:
         candidates += f" (including transformations: {', '.join(kinds)})"
     always = [term.name for term in sample.forced]
-    forced = f", with {quoted(always, 10)} in every model" if always else ""
+    forced = f", with {named(always, 10)} in every model" if always else ""
     hierarchy = "; a power or product could enter only after its variables"
     yield (
         f"Forward selection was applied to {candidates}"
@@ -76,7 +76,7 @@ def _selection(report: Report) -> Iterator[str]:
     )
     if report.verdict != "no signal":
         names = [term.name for term in curves.order[: report.k1]]
-        listed = f" ({quoted(names, 10)})" if names else ""
+        listed = f" ({named(names, 10)})" if names else ""
         yield f"This gave {counted(report.k1, 'term') if names else 'no term'}{listed}."
         return
     test = "permutation" if sample.units.structure == "independent" else "sign-flipping"

@@ -53,7 +53,7 @@ def provenance_values(settings: Settings, origin: Origin | None) -> dict[str, An
 
 def provenance_rows(settings: Settings, origin: Origin | None) -> list[tuple[str, str]]:
     """The same for a reader, as labels and text."""
-    rows = [("Data", origin.name if origin else "A table given in Python, not read from a file")]
+    rows = [("Data", origin.name if origin else "A table made or changed in Python")]
     if origin and origin.sha256:
         rows.append(("SHA-256 of the file", origin.sha256))
         rows += [(f"Reading: {key}", _text(value)) for key, value in origin.options.items()]

@@ -33,10 +33,7 @@ def where_to_run(origin: Origin | None) -> str:
         return "Here, frame is the DataFrame that was checked."
     if not origin.sha256:
         return "No file is needed: SampleCheck makes this table itself."
-    return (
-        f'Run them in the folder that holds "{origin.name}". They read that file as it is, '
-        "without any change made to the table afterwards."
-    )
+    return f'Run them in the folder that holds "{origin.name}".'
 
 
 def command_line(settings: Settings, origin: Origin | None) -> str | None:

@@ -6,9 +6,10 @@ import plotly.graph_objects as go
 from ...arrays import Floats, Ints
 from ...diagnostics.diagnostics import Diagnostics
 from ...diagnostics.focus import Focus
+from ...phrases import counted
 from ...sample.terms import Term
 from ..diagnostics_wording import figures
-from ..wording import counted, number
+from ..wording import number
 from .style import CHOSEN, HELD_OUT, IN_SAMPLE, NEUTRAL, TRUTH, Spec, figure, label, line
 
 MOST_POINTS = 1200

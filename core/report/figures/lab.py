@@ -3,8 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from ...phrases import counted
 from ...studies.marking import Marked
-from ..wording import counted, number
+from ..wording import number
 from . import style
 from .curves import held_out_error
 from .style import IN_SAMPLE, NEUTRAL, TRUTH, Spec

@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from ...phrases import counted
 from ...studies.methods import METHODS, Comparison
 from ...studies.verdict_map import NO_VERDICT, RANKED, TOO_FEW, VerdictMap
-from ..wording import counted
 from . import style
 from .lab import dots
 from .style import CHOSEN, HELD_OUT, IN_SAMPLE, NEUTRAL, SPLIT, SUBSAMPLE, TRUTH, Spec

@@ -1,10 +1,10 @@
-"""Pieces of the sentences that the reader writes."""
+"""Pieces of the sentences that users read."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from .table import Rows
+from .arrays import Ints
 
 
 def quoted(text: object, length: int = 60) -> str:
@@ -18,7 +18,16 @@ def listed(items: Sequence[str], most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
-def row_numbers(rows: Rows) -> str:
+def named(names: Sequence[str], most: int = 6) -> str:
+    """Users' names for a sentence: "a", "b" and 3 more."""
+    return listed([quoted(name) for name in names], most)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def row_numbers(rows: Ints) -> str:
     """Rows of a grid as the file counts them: "row 3", "rows 1 to 4 and 9"."""
     breaks = np.flatnonzero(np.diff(rows) != 1)
     firsts, lasts = rows[np.r_[0, breaks + 1]] + 1, rows[np.r_[breaks, -1]] + 1

@@ -7,6 +7,7 @@ import argparse
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -117,15 +118,15 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
 
-    def each(run: Callable, items: Iterable, repeats: int = options.repeats) -> list:
+    def each(run: Callable[..., Any], items: Iterable[Any], repeats: int = options.repeats) -> Any:
         return Parallel(options.jobs)(delayed(run)(item, repeats) for item in items)
 
     if options.part in (None, "unrelated"):
         rates = each(unrelated, UNRELATED)
-        rows = [*zip(UNRELATED, rates, strict=True), ("**all**", np.mean(rates, axis=0))]
+        named = [*zip(UNRELATED, rates, strict=True), ("**all**", np.mean(rates, axis=0))]
         _print_table(
             ["no true relation", "found (≥ 95%)", '"sufficient" (≤ 3%)', "R² above 0.1 (≤ 7%)"],
-            ([name, *_shares(shares)] for name, shares in rows),
+            ([name, *_shares(shares)] for name, shares in named),
         )
     if options.part in (None, "alone"):
         shares = _shares(each(left_alone, TO_LEAVE_ALONE))

@@ -1,8 +1,10 @@
 """Tables whose rows depend on each other, and tables that only look as if they might."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,8 @@ from core.arrays import Floats
 from core.report.model import Model
 from core.sample.simulate import Pattern, Simulation, Truth, autoregress, population, simulate
 
-Draw = Callable[[np.random.Generator], pd.DataFrame]
+Rng = np.random.Generator
+Draw = Callable[[Rng], pd.DataFrame]
 ROWS = 200
 
 
@@ -20,58 +23,71 @@ def _table(values: Floats) -> pd.DataFrame:
     return pd.DataFrame(values, columns=["y", *(f"x{j}" for j in range(1, values.shape[1]))])
 
 
-def _simulated(rng: np.random.Generator, **recipe) -> pd.DataFrame:
+def _simulated(rng: Rng, **recipe: Any) -> pd.DataFrame:
     recipe = {"rows": ROWS, "candidates": 10, "true_terms": 0, **recipe}
     return simulate(Simulation(seed=int(rng.integers(2**32)), **recipe)).frame
 
 
-def _shuffled(frame: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+def _shuffled(frame: pd.DataFrame, rng: Rng) -> pd.DataFrame:
     return frame.take(rng.permutation(len(frame))).reset_index(drop=True)
 
 
-def clusters(rng, size=10, icc=0.5, candidates=10, coded=False, **recipe) -> pd.DataFrame:
+def clusters(
+    rng: Rng,
+    size: int = 10,
+    icc: float = 0.5,
+    candidates: int = 10,
+    coded: bool = False,
+    **recipe: Any,
+) -> pd.DataFrame:
     """In no order, under a name that gives nothing away."""
     frame = _simulated(rng, cluster_size=size, icc=icc, candidates=candidates, **recipe)
     labels = frame.pop("cluster")
     return _shuffled(frame.assign(g=pd.factorize(labels)[0] + 1 if coded else labels), rng)
 
 
-def autoregressive(rng, correlation=0.9, candidates=10, rows=ROWS) -> pd.DataFrame:
+def autoregressive(
+    rng: Rng, correlation: float = 0.9, candidates: int = 10, rows: int = ROWS
+) -> pd.DataFrame:
     recipe = {"autocorrelation": correlation, "candidates": candidates, "rows": rows}
     return _simulated(rng, **recipe).drop(columns="time")
 
 
-def walks(rng, drift=0.0, candidates=10, rows=ROWS, dated=False) -> pd.DataFrame:
+def walks(
+    rng: Rng, drift: float = 0.0, candidates: int = 10, rows: int = ROWS, dated: bool = False
+) -> pd.DataFrame:
     frame = _table((drift + rng.standard_normal((rows, candidates + 1))).cumsum(axis=0))
     return frame.assign(year=2020 - rows + np.arange(rows)) if dated else frame
 
 
-def copies(rng, times=5, numbered=False) -> pd.DataFrame:
+def copies(rng: Rng, times: int = 5, numbered: bool = False) -> pd.DataFrame:
     distinct = _simulated(rng, rows=ROWS // times)
     frame = _shuffled(pd.concat([distinct] * times), rng)
     return frame.assign(ticket=np.arange(len(frame)) + 5001) if numbered else frame
 
 
-def some_copies(rng) -> pd.DataFrame:
+def some_copies(rng: Rng) -> pd.DataFrame:
     return _simulated(rng, rows=80).take(rng.integers(80, size=ROWS)).reset_index(drop=True)
 
 
-def independent(rng, by=None, **recipe) -> pd.DataFrame:
+def independent(rng: Rng, by: str | None = None, **recipe: Any) -> pd.DataFrame:
     frame = _simulated(rng, **{"true_terms": 4, "correlation": 0.4, **recipe})
     return frame.sort_values(by, ignore_index=True) if by else frame
 
 
-def sorted_by_curved_predictor(rng) -> pd.DataFrame:
+def sorted_by_curved_predictor(rng: Rng) -> pd.DataFrame:
     frame = independent(rng, by="x1", noise=0.2)
     return frame.assign(y=frame["y"] + np.sin(3 * frame["x1"]), x1_squared=frame["x1"] ** 2)
 
 
-def ratings(rng, items=4, points=5, rows=ROWS) -> pd.DataFrame:
+def ratings(rng: Rng, items: int = 4, points: int = 5, rows: int = ROWS) -> pd.DataFrame:
     opinion = 0.7 * rng.standard_normal((rows, 1)) + 0.7 * rng.standard_normal((rows, items + 1))
     return _table(np.clip(np.round(opinion * points / 4 + 0.6 * points), 1, points))
 
 
-def treatment(rng, levels=4, coded=False, by=None) -> pd.DataFrame:
+def treatment(
+    rng: Rng, levels: int = 4, coded: bool = False, by: str | None = None
+) -> pd.DataFrame:
     """Each level has its own effect. The file is in order of level, and then of `by`."""
     frame, arm = independent(rng), np.arange(ROWS) * levels // ROWS
     frame["y"] += rng.standard_normal(levels)[arm]
@@ -158,7 +174,7 @@ class Related:
             time="t" if any(self.persistence) else None,
         )
 
-    def draw(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
+    def draw(self, rows: int, rng: Rng) -> pd.DataFrame:
         group = np.arange(rows) // self.size
         if self.uneven:
             sizes = np.ceil(rng.gamma(2, (self.size - 0.5) / 2, rows)).astype(int)
@@ -188,7 +204,7 @@ class Related:
 
 
 def _blend(first: Floats, second: Floats, share: float) -> Floats:
-    return (1 - share) ** 0.5 * first + share**0.5 * second
+    return math.sqrt(1 - share) * first + math.sqrt(share) * second
 
 
 # The constants in core/sufficiency/dependence.py were chosen on these ...

@@ -14,8 +14,8 @@ from ..sample.sample import Sample
 from ..selection.curves import Curves
 
 _FEWEST_FLIPPED = 10  # groups; fewer have too few arrangements of signs to rank one among
-_STRETCHES = 20
-_SETTLING = 25
+_STRETCHES = 20  # long enough to hold what the filter misses
+_SETTLING = 25  # rows × (1 − autocorrelation); a random walk of any length rarely passes it
 _LARGEST_ICC = 0.95  # 1 would erase the intercept
 _PERSISTENT = 0.8
 _MOST_LAGS = 6

@@ -119,6 +119,13 @@ def test_a_short_series_is_found_by_its_years(rng):
     assert found.count("year") >= 18
 
 
+def test_quarters_in_file_order_with_predictors_that_do_not_wander(rng):
+    year, quarter = np.divmod(np.arange(200), 4)
+    frame = tables.independent(rng).assign(year=1970 + year, quarter=quarter + 1)
+    assert plan_for(frame).found is None
+    assert plan_for(frame.assign(y=tables.autoregressive(rng, 0.97)["y"])).in_file_order
+
+
 @pytest.mark.parametrize("flaw", [None, "soon"])
 def test_a_flawed_date_column_is_passed_over(rng, flaw):
     dates = pd.date_range("2001-01-01", periods=200).astype(str).tolist()

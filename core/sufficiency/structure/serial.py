@@ -81,10 +81,7 @@ def _wanders(sketch: Sketch, table: Table, order: Ints) -> bool:
     if not residuals.any() or autocorrelations(suspects, 1)[1].max() < _SMALLEST_PRODUCT:
         return False
 
-    # A row number that is no candidate says nothing that the order does not.
-    clues = [c for c in table.clues if c.name in sketch.sample.variables or not _counts(c, rows)]
-    keys = [_key(response, False), *(_key(c.values[rows], c.is_words) for c in clues)]
-    sorting, is_sorted = _sorting([key for key in keys if key is not None], count)
+    sorting, is_sorted = _sorting(sketch, table, rows)
     predictors = sketch.values(sketch.probes(), rows)
     predictors = predictors[:, [not _is_sorted(column) for column in predictors.T]]
     left = beyond(sorting, predictors)
@@ -106,14 +103,21 @@ def _wanders(sketch: Sketch, table: Table, order: Ints) -> bool:
     return z > _SURE and own * carried > _PLAIN_PRODUCT
 
 
-def _sorting(keys: list[Floats], count: int) -> tuple[Floats, bool]:
-    """A basis for all that sorting can explain, and whether any column shows sorting."""
+def _sorting(sketch: Sketch, table: Table, rows: Ints) -> tuple[Floats, bool]:
+    """A basis for all that sorting can explain, and whether rows are sorted other than by time."""
+    sample, count = sketch.sample, len(rows)
+    # A row number that is no candidate says nothing that the order does not.
+    clues = [c for c in table.clues if c.name in sample.variables or not _counts(c, rows)]
+    tried = [(_key(sample.response[rows], False), False)]
+    tried += [(_key(clue.values[rows], clue.is_words), clue.is_time) for clue in clues]
+    keys = [(key, is_time) for key, is_time in tried if key is not None]
+
     basis = polynomials(np.arange(count, dtype=float), 3 if count > _SHORT else 1)
-    for number, key in enumerate(keys):
+    for number, (key, _) in enumerate(keys):
         # In a short series many columns rise steadily, and they must not use up the rows.
         if basis.shape[1] + key.shape[1] <= min(count / (5 if number else 2), 2 * _MOST_LEVELS):
             basis = np.hstack([basis, key])
-    return orthonormal(basis), bool(keys)
+    return orthonormal(basis), not all(is_time for _, is_time in keys)
 
 
 def _window(order: Ints) -> Ints:

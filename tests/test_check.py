@@ -280,3 +280,9 @@ def test_an_edited_frame_no_longer_cites_its_file(edit):
     read = read_table(table().assign(kind=list("ab") * 30).to_csv(index=False).encode())
     assert result(read.frame.copy())["source"]["sha256"] == read.sha256
     assert result(edit(read.frame))["source"] is None
+
+
+def test_the_printed_equation_predicts_well_far_from_the_origin():
+    frame = table(columns=2).eval("x0 = x0 + 1e7")
+    printed = check(frame, "y").equation.translate(str.maketrans("−×", "-*", ","))
+    assert (frame.eval(printed)["y"] - frame["y"]).abs().mean() < 1

@@ -9,7 +9,7 @@ from ..phrases import counted, listed
 from ..sample.sample import Sample
 from ..selection.curves import Curves
 from ..sufficiency.assess import FEWEST_GROUPS, FEWEST_ROWS, Assessment
-from .dependence_wording import dependence, still_to_collect
+from .dependence_wording import dependence, group_nouns, still_to_collect
 from .model import Model
 
 ASSUMPTION = (
@@ -34,7 +34,9 @@ def number(value: float, figures: int = 3) -> str:
     power = int(f"{value:.{figures - 1}e}".partition("e")[2])  # after rounding: 9.996 is 10.0
     decimals = figures - 1 - power
     plain = f"{round(value, decimals):,.{max(decimals, 0)}f}"
-    return (plain if -5 <= power < 10 else f"{value:.{figures - 1}e}").replace("-", "−")
+    return (plain if -5 <= power < max(10, figures) else f"{value:.{figures - 1}e}").replace(
+        "-", "−"
+    )
 
 
 def r_squared(value: float) -> str:
@@ -44,12 +46,12 @@ def r_squared(value: float) -> str:
 
 def equation(response: str, model: Model) -> str:
     parts = [
-        f"{'−' if value < 0 else '+'} {number(abs(value), 5)} × "
+        f"{'−' if value < 0 else '+'} {number(abs(value), model.figures)} × "
         + (f"[{name}]" if name not in plain and " = " in name and name[0] != "(" else name)
         for plain in [{term.name for term in model.terms}]
         for name, value in model.coefficients.items()
     ]
-    return " ".join([f"{response} = {number(model.intercept, 5)}", *parts])
+    return " ".join([f"{response} = {number(model.intercept, model.figures)}", *parts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,7 @@ class Wording:
         sample, found = self.sample, self.assessment
         rows = counted(sample.rows, "row")
         if sample.units.structure == "grouped":
-            rows += f" in {counted(sample.units.count, 'group')}"
+            rows += f" from {sample.units.count:,} {group_nouns(sample)[1]}"
         if found.verdict == "no signal":
             return (
                 f"In these {rows}, nothing predicts {sample.response_name} better than its "
@@ -129,7 +131,7 @@ class Wording:
         """The error on new data."""
         if self.assessment.obstacle == "exact fit":
             return ""
-        where = {"grouped": "in new groups", "serial": "at other times"}
+        where = {"grouped": f"for new {group_nouns(self.sample)[1]}", "serial": "at other times"}
         where_new = where.get(self.sample.units.structure, "on new data")
         return f"Expect errors near {self.size(self.assessment.error.estimate)} {where_new}."
 

@@ -72,7 +72,7 @@ def guess_response(frame: pd.DataFrame) -> str:
     """The column named like a response, or else the last one of measurements."""
 
     def merit(column: Column) -> tuple[bool, ...]:
-        words = _words(column.name)
+        words = name_words(column.name)
         return (
             column.kind == "number",
             not column.left_out,
@@ -127,7 +127,7 @@ def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Colum
     if dtype.kind in "mc":
         return Column(name, "text", "it holds neither plain numbers nor categories")
     if problem := read_problem(frame, name):
-        is_id = _ID_NAME.fullmatch(_words(name))
+        is_id = _ID_NAME.fullmatch(name_words(name))
         left_out = _DATES if problem.kind == "date" else _ID if is_id else sparse
         return Column(name, problem.kind, left_out, problem.message)
 
@@ -155,7 +155,7 @@ def _describe_numbers(frame: pd.DataFrame, name: str, values: Floats) -> Column:
     labels = value_labels(frame, name)
     if labels and np.isin(present, list(labels)).all():
         return _describe_words(name, len(np.unique(present)), len(present), None, labelled=True)
-    words, low, high = _words(name), present.min(), present.max()
+    words, low, high = name_words(name), present.min(), present.max()
     if _DATE_NAME.fullmatch(words) and (20_000 < low <= high < 70_000 or 1.8e7 < low < 2.2e7):
         return Column(name, "number", "it looks like dates written as numbers")
     is_id, is_numbering = _ID_NAME.fullmatch(words), _NUMBERING_NAME.fullmatch(words)
@@ -179,7 +179,7 @@ def _is_measure(frame: pd.DataFrame, name: str) -> bool:
     """Whether a column that runs from 1 to N does so by design, as a dose or a time does."""
     if name == "X" and frame.shape[1] > 3 and "Y" not in frame.columns:
         return False  # R's name for a file's row names
-    return frame.shape[1] <= 2 or len(frame) < 8 or bool(_MEASURE_NAME.fullmatch(_words(name)))
+    return frame.shape[1] <= 2 or len(frame) < 8 or bool(_MEASURE_NAME.fullmatch(name_words(name)))
 
 
 def _describe_spelled_numbers(
@@ -201,13 +201,13 @@ def _describe_spelled_numbers(
             f"{quoted(cells[first].as_py())} in row {row}. Convert it, or read the file with "
             "read_table."
         )
-    return Column(name, "number", _ID if _ID_NAME.fullmatch(_words(name)) else sparse, problem)
+    return Column(name, "number", _ID if _ID_NAME.fullmatch(name_words(name)) else sparse, problem)
 
 
 def _describe_words(
     name: str, levels: int, count: int, sparse: str | None, labelled: bool = False
 ) -> Column:
-    words = _words(name)
+    words = name_words(name)
     is_id = _ID_NAME.fullmatch(words)
     if (levels > max(2, count / 2) and not (labelled and levels <= _FEW_LEVELS)) or (
         _REMARK_NAME.fullmatch(words) and levels > _FEW_LEVELS
@@ -232,6 +232,6 @@ def _floats(values: "pd.Series[Any]") -> Floats:
     return values.to_numpy(float, na_value=np.nan)
 
 
-def _words(name: str) -> str:
+def name_words(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)", " ", str(name))
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

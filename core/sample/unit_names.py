@@ -1,8 +1,6 @@
 """What a column's name says about the things that its rows are grouped in."""
 
-from .columns import _words as name_words
-
-__all__ = ["name_words", "names_a_code", "names_a_unit", "unit_noun"]
+from .columns import name_words
 
 # A study samples these, so a column that is named for one is never a treatment.
 _SAMPLED = """

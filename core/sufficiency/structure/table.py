@@ -9,9 +9,10 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...errors import InputError
+from ...sample.columns import name_words
 from ...sample.ordering import time_values
 from ...sample.sample import Sample
-from ...sample.unit_names import name_words, names_a_unit
+from ...sample.unit_names import names_a_unit
 
 _MOST_COLUMNS = 60  # that are looked at: the promising ones, then the leftmost
 _GLANCE = 20  # values that tell whether a column holds whole numbers

@@ -76,10 +76,10 @@ class Settings:
                     f"The extra term {term} must be a function and its column, such as "
                     '("square", "age"), or "product" and two columns.'
                 )
-        _require_between("The tolerance", self.tolerance, 0, 1)
-        _require_between("The acceptable error", self.acceptable_error, 0, math.inf)
-        _require_between("The assumed R²", self.assumed_r2, 0, 1)
-        _require_between("The smallest effect", self.smallest_effect, 0, math.inf)
+        _require_between("The tolerance", self.tolerance, 1e-4, 1)
+        _require_between("The acceptable error", self.acceptable_error, 0, 1e100)
+        _require_between("The assumed R²", self.assumed_r2, 1e-6, 1)
+        _require_between("The smallest effect", self.smallest_effect, 0, 1e100)
         _require_whole("The largest number of terms", self.max_terms, 1, math.inf)
         _require_whole("The number of sub-samples", self.subsamples, 1, MAX_SUBSAMPLES)
         _require_whole("The seed", self.seed, 0, math.inf)
@@ -96,8 +96,7 @@ def _listed(value: Any) -> Iterable[Any]:
 
 def _require_between(what: str, value: object, low: float, high: float) -> None:
     if value is not None and not (isinstance(value, Real) and low < float(value) < high):
-        limit = "" if high == math.inf else f" and below {high:g}"
-        raise InputError(f"{what} must be a number above {low:g}{limit}, not {value}.")
+        raise InputError(f"{what} must be a number above {low:g} and below {high:g}, not {value}.")
 
 
 def _require_whole(what: str, value: object, low: int, high: float) -> None:

@@ -286,3 +286,47 @@ def test_the_printed_equation_predicts_well_far_from_the_origin():
     frame = table(columns=2).eval("x0 = x0 + 1e7")
     printed = check(frame, "y").equation.translate(str.maketrans("−×", "-*", ","))
     assert (frame.eval(printed)["y"] - frame["y"]).abs().mean() < 1
+
+
+def test_many_equal_effects_are_followed_past_the_level_start():
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        x = rng.normal(size=(600, 120))
+        assert leave_one_out(x, x.sum(axis=1) + 7 * rng.normal(size=600)).k1 > 100
+
+
+@pytest.mark.parametrize("value", [999, 999_999])
+def test_one_wild_cell_leaves_a_usable_range(value):
+    for seed in range(5):
+        frame = table(100, 3, seed)
+        frame.loc[5, "x2"] = value
+        needed = result(frame)["rows_needed"]
+        assert 10 <= needed["low"] <= needed["estimate"] <= needed["high"] <= 10 * needed["low"]
+
+
+def test_rows_needed_are_never_fewer_than_a_verdict_takes():
+    assert result(table(), acceptable_error=50)["rows_needed"]["low"] == 10
+
+
+def test_the_mean_alone_explains_nothing():
+    frame = table().assign(y=np.random.default_rng(3).normal(size=60))
+    assert result(frame)["expected_r2"] == pytest.approx(0, abs=1e-12)
+
+
+def test_a_relation_within_groups_of_very_unequal_scale_is_signal():
+    rng, group = np.random.default_rng(5), np.repeat(range(11), 20)
+
+    def verdict(related):
+        size = np.exp(1.5 * rng.normal(size=11))[group]
+        x, other = (1 + 0.3 * rng.normal(size=(2, 220))) * size
+        unrelated = other / size * np.exp(1.5 * rng.normal(size=11))[group]
+        y = x * (1 + 0.2 * rng.normal(size=220)) if related else unrelated
+        return check(pd.DataFrame({"g": group, "x": x, "y": y}), "y", group="g").verdict
+
+    assert "no signal" not in [verdict(True) for _ in range(20)]
+    assert [verdict(False) for _ in range(100)].count("no signal") >= 90
+
+
+def test_row_names_of_a_filtered_r_table_are_no_predictor():
+    text = table().iloc[np.arange(60) % 7 > 1].to_csv(index_label="")
+    assert list(read_table(text.encode()).frame) == ["x0", "x1", "x2", "x3", "y"]

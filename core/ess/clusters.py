@@ -144,7 +144,9 @@ def cluster_size(
             f"them to about {size_text(max(len(labels) / icc, ess))}. More groups would help."
         )
     if groups < _FEW_GROUPS - 0.5:
-        uneven = f", as uneven as {size_text(groups)} equal ones" * (groups < 0.8 * len(labels))
+        uneven = f", so uneven that they count as {size_text(groups)}" * (
+            groups < 0.8 * len(labels)
+        )
         notes.append(f"With only {counted(len(labels), 'group')}{uneven}, this figure is rough.")
     ess = min(ess, kish)
     return replace(

@@ -40,7 +40,7 @@ PARAMETER_HEADINGS = {
 }
 _CAUTION_OPENINGS: dict[Caution | None, str] = {
     "trend": "This series has a trend, so it has no one mean. Taken as it is, ",
-    "too short": "This series is too short to judge. As a rough guess, ",
+    "too short": "This series is too short to judge, for how slowly it changes. As a rough guess, ",
     "not converged": "The chains have not converged. Taken as they are, ",
 }
 

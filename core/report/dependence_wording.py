@@ -15,9 +15,9 @@ Size = Callable[[float], str]
 
 
 def group_nouns(sample: Sample) -> tuple[str, str]:
-    """One and several: "school" and "schools", or “dnum” group and “dnum” groups."""
+    """One and several: "school" and "schools", or "dnum" group and "dnum" groups."""
     name = sample.plan.group or ""
-    return unit_noun(name) or (f"“{name}” group", f"“{name}” groups")
+    return unit_noun(name) or (f'"{name}" group', f'"{name}" groups')
 
 
 def still_to_collect(sample: Sample, needed: int) -> str:
@@ -42,12 +42,14 @@ def last_value(sample: Sample, found: Assessment, size: Size) -> str:
     if error is None or found.obstacle == "exact fit":
         return ""
     whose = f"each {group_nouns(sample)[0]}'s" if sample.plan.group else "the"
-    said = f"Simply repeating {whose} last value misses by {size(error)}"
+    last = f"{whose} last value" if sample.plan.time else "the value in the row before"
+    said = f"Simply repeating {last} misses by {size(error)}"
     if not found.dependence.last_value_beats(found.error.estimate):
         return f"{said}, so the model does better."
     said += ", which beats the model wherever that value is known"
     worth_trying = can_difference(sample) and not sample.settings.difference
-    return f"{said}: try predicting the changes." if worth_trying else f"{said}."
+    condition = "" if sample.plan.time else "if the rows are in time order, "
+    return f"{said}: {condition}try predicting the changes." if worth_trying else f"{said}."
 
 
 def _worth(sample: Sample, found: Assessment) -> str:

@@ -8,8 +8,9 @@ from ..diagnostics.focus import Focus
 from ..diagnostics.influence import InfluentialRow
 from ..diagnostics.omitted import Omission
 from ..diagnostics.robust import Estimate
-from ..phrases import counted, named
+from ..phrases import counted, listed, named
 from ..sample.sample import Sample
+from .dependence_wording import group_nouns
 from .wording import number, r_squared
 
 IGNORES_SELECTION = (
@@ -69,8 +70,8 @@ class DiagnosticsWording:
         ]
         notes.append(self.log_advice)
         if self.found.assessment.verdict and (rows := self.found.influential_rows):
-            listed = named([str(one.row) for one in rows]).replace('"', "")
-            subject = f"s {listed} each move" if len(rows) > 1 else f" {listed} alone moves"
+            which = listed([str(row) for row in sorted(one.row for one in rows)])
+            subject = f"s {which} each move" if len(rows) > 1 else f" {which} alone moves"
             notes.append(
                 f"Row{subject} the model or its error noticeably. Check for a mistake in the data."
             )
@@ -259,7 +260,7 @@ class FocusWording:
         groups = ""
         if sample.units.structure == "grouped":
             count = math.ceil(needed.estimate * sample.units.count / sample.rows)
-            groups = f", which is {counted(count, f'“{sample.plan.group}” group')} of the same size"
+            groups = f", which is {count:,} {group_nouns(sample)[count != 1]} of the same size"
         return (
             f"{said} For an 80% chance (80% power), about {needed.estimate:,} rows ({needed.low:,} "
             f"to {needed.high:,}) are needed{groups}."

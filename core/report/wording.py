@@ -8,7 +8,8 @@ import numpy as np
 from ..phrases import counted, listed
 from ..sample.sample import Sample
 from ..selection.curves import Curves
-from ..sufficiency.assess import FEWEST_GROUPS, FEWEST_ROWS, Assessment
+from ..sufficiency.assess import Assessment
+from ..sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
 from .dependence_wording import dependence, group_nouns, still_to_collect
 from .model import Model
 
@@ -80,13 +81,25 @@ class Wording:
         rows = counted(sample.rows, "row")
         if sample.units.structure == "grouped":
             rows += f" from {sample.units.count:,} {group_nouns(sample)[1]}"
+        if found.verdict == "no signal" and self._unconfirmed:
+            return (
+                f"In these {rows}, the predictors seem to follow {sample.response_name}, but rows "
+                "that depend on each other this much often do so by chance."
+            )
         if found.verdict == "no signal":
             return (
                 f"In these {rows}, nothing predicts {sample.response_name} better than its "
                 "average, by more than chance."
             )
         forced = f" beside the {len(sample.forced)} forced" if sample.forced else ""
-        return f"{rows} support {counted(found.k1, 'term') if found.k1 else 'no term'}{forced}."
+        terms = counted(found.k1, "term") if found.k1 else "no term"
+        return f"{rows} support {terms}{forced or ' beyond the average' * (not found.k1)}."
+
+    @property
+    def _unconfirmed(self) -> bool:
+        """Whether dependent rows show a clear dip that the test for signal did not confirm."""
+        dip = self.curves.cross_validation.r2[self.curves.k1]
+        return self.sample.units.structure != "independent" and bool(dip > 0.2)
 
     @property
     def need(self) -> str:
@@ -102,9 +115,11 @@ class Wording:
         if found.obstacle == "too few groups":
             return f"A verdict takes at least {FEWEST_GROUPS} groups."
         if found.obstacle:
-            return f"A verdict takes at least {FEWEST_ROWS} rows beyond those for forced terms."
+            return (
+                f"A verdict takes at least {fewest_rows(self.sample)} rows, and room for one term."
+            )
         if needed is None:
-            ceiling = number(found.r2_ceiling, 1 + (found.r2_ceiling > 0.1))
+            ceiling = r_squared(found.r2_ceiling) if found.r2_ceiling > 0.01 else "0.01"
             if found.too_few_to_tell:
                 return f"An R² of up to {ceiling} could still be hidden in a sample this small."
             return f"An R² above {ceiling} would have shown, so more rows are unlikely to help."
@@ -124,6 +139,8 @@ class Wording:
             )
         if found.verdict == "sufficient":
             return f"A{about} would have done."
+        if needed.estimate <= self.sample.rows:
+            return f"A{about} are needed, so this may well be enough, but that is not certain."
         return f"A{about} are needed{still_to_collect(self.sample, needed.estimate)}."
 
     @property
@@ -131,7 +148,8 @@ class Wording:
         """The error on new data."""
         if self.assessment.obstacle == "exact fit":
             return ""
-        where = {"grouped": f"for new {group_nouns(self.sample)[1]}", "serial": "at other times"}
+        elsewhere = "at other times" if self.sample.plan.time else "on new stretches of rows"
+        where = {"grouped": f"for new {group_nouns(self.sample)[1]}", "serial": elsewhere}
         where_new = where.get(self.sample.units.structure, "on new data")
         return f"Expect errors near {self.size(self.assessment.error.estimate)} {where_new}."
 
@@ -179,7 +197,7 @@ class Wording:
             return "The curve is cut off while still falling, so its shape is not known."
         said = f"The curve {SHAPES[curves.shape]}: the paper's Figure 5({curves.shape})."
         if verdict == "no signal":
-            return f"{said} Its dip is no deeper than chance gives."
+            return f"{said} Its dip could be chance."
         if verdict == "sufficient" and not curves.paper_sufficient:
             return (
                 f"{said} The paper reads that as too few rows, but the rise only shows that "

@@ -112,7 +112,9 @@ def codes_among(values: Floats) -> tuple[float, ...]:
             return bool(code < 0 <= low and (high > 20 or (whole and low >= 1 and high > 2)))
         return bool(low >= 0 or low - code > reach)
 
-    return tuple(float(code) for code in np.unique(values[is_code]) if lies_apart(code))
+    codes = np.unique(values[is_code])
+    high = max([high, *(code for code in codes if not lies_apart(code))])  # 98 may vouch for 99
+    return tuple(float(code) for code in codes if lies_apart(code))
 
 
 def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Column:

@@ -1,5 +1,6 @@
 """Algorithm 2's curve and its K1, from a design or straight from arrays."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,11 @@ from ..progress import Progress, silent
 from ..sample.design import Design, Layout
 from ..sample.units import Units
 from ..settings import Settings
-from .cross_validation import held_out_residuals
+from .cross_validation import held_out_residuals, residuals_along
 from .curves import HeldOutCurve
 from .path import Path, select
 from .rules import level_point, standard_error
-from .splits import smallest_training
+from .splits import PARTS, smallest_training
 
 _ALL_TERMS_UP_TO = 60  # with more candidates the curve is extended only as far as it needs
 _WELL_PAST = 0.7  # the minimum lies within this share of the curve
@@ -42,7 +43,7 @@ def cross_validate(
     if max_terms is None:
         most_parameters = max(smallest_training(units) - 2, layout.starts[layout.forced] + 1)
         if first_try is None and layout.candidates > _ALL_TERMS_UP_TO:
-            first_try = min(max(design.rows // 10, 20), 40)
+            first_try = max(min(max(design.rows // 10, 20), 40), _past_the_minimum(design, units))
         limit = min(first_try or layout.candidates, layout.candidates)
     else:
         most_parameters, limit = design.rows, min(max_terms, layout.candidates)
@@ -62,6 +63,18 @@ def cross_validate(
         if np.einsum("ki,ki->k", residuals, residuals).argmin() <= _WELL_PAST * k:
             return Validated(path, residuals)
         limit = min(2 * limit, layout.candidates)
+
+
+def _past_the_minimum(design: Design, units: Units) -> int:
+    """A k well past where one split's whole curve is lowest.
+
+    Among many equal effects Algorithm 2's curve stays level for dozens of terms before it falls,
+    so its own first stretch cannot say where to stop.
+    """
+    test = units.codes % PARTS == 0
+    path = select(design.columns[~test], design.layout, design.layout.candidates)
+    errors = residuals_along(path, design.columns[test], path.steps) ** 2
+    return math.ceil(level_point(errors.mean(axis=1)) / _WELL_PAST)
 
 
 def unit_losses(residuals: Floats, units: Units) -> Floats:

@@ -101,6 +101,7 @@ def select(columns: Floats, layout: Layout, max_terms: int, rows: int | None = N
     `rows` is how many rows `columns` stands for, where some are condensed into a triangle.
     """
     rows = rows or len(columns)
+    max_terms = min(max_terms, rows)
     _, _, factor, pivots, ranks = run_search(
         triangular(columns), layout, rows, max_terms, columns[:0].copy(), _ONE_EMPTY_FOLD, False
     )

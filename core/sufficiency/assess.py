@@ -12,14 +12,18 @@ from ..selection.trace import SUBSAMPLES
 from .dependence import Dependence, measure_dependence
 from .expected_error import ExpectedError, expected_error
 from .learning import LearningCurve
-from .rows_needed import RowsNeeded, rows_for_observed_signal, rows_for_supposed_signal
+from .rows_needed import (
+    FEWEST_GROUPS,
+    RowsNeeded,
+    fewest_rows,
+    rows_for_observed_signal,
+    rows_for_supposed_signal,
+)
 from .signal import Signal, look_for_signal
 
 Verdict = Literal["sufficient", "borderline", "insufficient", "no signal"]
 Obstacle = Literal["exact fit", "too few rows", "too few groups"]
 
-FEWEST_ROWS = 10
-FEWEST_GROUPS = 5
 USEFUL_R2 = 0.05
 _EXACT = 1e-12  # of the response's variance left unexplained
 
@@ -81,16 +85,20 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
 def _obstacle(sample: Sample, curves: Curves) -> Obstacle | None:
     if curves.in_sample.d[curves.k1] < _EXACT * curves.in_sample.baseline:
         return "exact fit"
-    if sample.rows < FEWEST_ROWS + curves.path.ranks[0] - 1 or curves.max_terms == 0:
-        return "too few rows"
     if sample.units.structure == "grouped" and sample.units.count < FEWEST_GROUPS:
         return "too few groups"
+    if sample.rows < fewest_rows(sample) or curves.max_terms == 0:
+        return "too few rows"
     return None
 
 
 def _r2_ceiling(curves: Curves, effective_rows: float) -> float:
-    """A signal that the test would miss one time in twenty, spread over all the candidates."""
+    """A signal that the test would miss one time in twenty, spread over all the candidates.
+
+    Or what the held-out curve shows, if more: the test could not confirm that, nor exclude it.
+    """
     # The normal approximation to the F test's power, with a constant that makes it hold at 1 df.
     width = curves.path.factor.shape[1] - 2
     noncentrality = (3.29 * (2 * width) ** 0.5 + 9.5) * (1 + width / effective_rows) ** 0.5
-    return float(noncentrality / (noncentrality + effective_rows))
+    missed = noncentrality / (noncentrality + effective_rows)
+    return float(max(missed, curves.cross_validation.r2[curves.k1]))

@@ -78,6 +78,14 @@ def fold_residuals(sample: Sample, curves: Curves, sizes: Sequence[int]) -> Floa
     return np.where([fit.split.test for fit in fits], residuals, np.nan)
 
 
+def _error_of_the_mean(sample: Sample, fits: Sequence[Refit]) -> float:
+    """On the same splits, so that a model with no term has an R² of 0."""
+    root, y = sample.design.root_weights, sample.design.y
+    train, test = np.array([[fit.split.train, fit.split.test] for fit in fits]).transpose(1, 0, 2)
+    means = (train @ (root * y)) / (train @ (root * root))
+    return float(((y - means[:, None] * root) ** 2).mean(axis=0, where=test).mean())
+
+
 def expected_error(
     sample: Sample, curves: Curves, sizes: Sequence[int], effective_rows: float
 ) -> ExpectedError:
@@ -90,7 +98,7 @@ def expected_error(
     # Scaled from units to effective rows, so that it is 2 for normal noise in any design.
     tail = float((losses / estimate).var()) * effective_rows / units.count
     inflation = 1 + 4 * float(np.mean(sizes)) / effective_rows
-    baseline = curves.cross_validation.baseline
+    baseline = _error_of_the_mean(sample, curves.refits[: len(sizes)]) * design.error_unit
     paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / units.count
     ceiling = _CLIFF * curves.cross_validation.d[round(float(np.median(sizes)))] / design.error_unit
     overshoot = max(math.log(estimate / max(ceiling, 1e-300)), 0)

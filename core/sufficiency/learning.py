@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,8 @@ _WORK = 1e8
 _WORK_PER_VALUE = 400
 _PRECISION = 0.03  # relative standard error at which to stop early
 _FEWEST_DRAWN = 8
+# A draw that lacks one extreme row can miss it by any amount, and must not decide the answer alone.
+_WILDEST = 30  # times the median cost
 _BANDWIDTH = 0.3  # in log rows
 
 
@@ -51,11 +54,8 @@ class LearningCurve:
 class Rehearsals:
     """Runs of the whole procedure in one world, at several sizes, within a fixed budget."""
 
-    def __init__(
-        self, world: World, terms: int, rng: np.random.Generator, progress: Progress
-    ) -> None:
+    def __init__(self, world: World, rng: np.random.Generator, progress: Progress) -> None:
         self._world, self._rng, self._progress = world, rng, progress
-        self._terms = terms  # about how many the procedure keeps, as last seen
         self._log_rows: list[float] = []
         self._costs: list[float] = []  # excess × rows: nearly constant, so it smooths well
         self._budget = min(max(_WORK, _WORK_PER_VALUE * world.design.columns.size), 4 * _WORK)
@@ -66,21 +66,22 @@ class Rehearsals:
         design = self._world.design
         fewest = _FEWEST_DRAWN + int(design.layout.starts[design.layout.forced])
         rows = max(rows, fewest)
-        parameters = round(self._terms * float(design.layout.widths.mean()))
+        terms = self._world.terms_worth_keeping(rows)
+        parameters = round(terms * float(design.layout.widths.mean()))
         drawn = round(min(rows, max(400, 10 * parameters + 2 * fewest)))
-        first_try = 3 * self._terms // 2 + 6
+        first_try = 3 * terms // 2 + 6
         share = _work(drawn, design.columns.shape[1], 3 * parameters // 2 + 6) / self._budget
-        kept: list[int] = []
-        while len(kept) < at_least or self._spent < until_spent:
+        earlier = self._costs
+        costs: list[float] = []
+        while len(costs) < at_least or self._spent < until_spent:
             self._progress("Rehearsing on larger and smaller samples", min(self._spent, 1.0))
-            excess, k = self._world.rehearse(rows, drawn, first_try, self._rng)
-            kept.append(k)
+            costs.append(self._world.rehearse(rows, drawn, first_try, self._rng) * rows)
             self._log_rows.append(math.log(rows))
-            self._costs.append(excess * rows)
             self._spent += share
-            if len(kept) % 10 == 0 and self.relative_error(rows) < _PRECISION:
+            ceiling = _WILDEST * median_low(costs)
+            self._costs = earlier + [min(cost, ceiling) for cost in costs]
+            if len(costs) % 10 == 0 and self.relative_error(rows) < _PRECISION:
                 break
-        self._terms = round(float(np.median(kept)))
 
     def solve(self, goal: float) -> None:
         """Spend the rest of the budget closing in on the size at which the error is `goal`."""
@@ -91,7 +92,8 @@ class Rehearsals:
         """Of the excess at this size, from the number of rehearsals alone."""
         weights, costs = self._weights(np.array([rows]))[0], np.array(self._costs)
         # A few rehearsals cannot show their own spread; that of a χ² bounds it from below.
-        spread = max(weights @ (costs / (weights @ costs) - 1) ** 2, 2 / (self._terms + 2))
+        least = 2 / (self._world.terms_worth_keeping(rows) + 2)
+        spread = np.clip(weights @ (costs / (weights @ costs) - 1) ** 2, least, _WILDEST)
         return math.sqrt(spread * (weights @ weights))
 
     def curve(self, goal: float = 0.0) -> LearningCurve:

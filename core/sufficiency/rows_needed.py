@@ -15,7 +15,11 @@ from .expected_error import ExpectedError
 from .learning import LearningCurve, Rehearsals
 from .world import observed_world, supposed_world
 
+FEWEST_ROWS = 10
+FEWEST_GROUPS = 5
+
 _Z80 = 1.2816
+_NEVER = 1e15  # rows
 _LARGEST_R2 = 1 - 1e-12
 _UNSEEN_EFFECTS = 0.08  # added to log rows when no candidate is chosen
 _DRIFT = 0.15  # doubt about log rows for each unit of it away from the sample
@@ -30,14 +34,25 @@ class RowsNeeded:
     high: int | None
 
     @classmethod
-    def rounded(cls, *figures: float) -> "RowsNeeded":
-        """To two figures: more would claim a precision that is not there."""
-        return cls(*(None if math.isinf(n) else round(float(f"{n:.2g}")) for n in figures))
+    def rounded(cls, sample: Sample, *figures: float) -> "RowsNeeded":
+        """To two figures, as more would be false precision, and no fewer than a verdict takes."""
+        fewest = fewest_rows(sample)
+        return cls(
+            *(None if n > _NEVER else max(round(float(f"{n:.2g}")), fewest) for n in figures)
+        )
 
     def verdict_for(self, rows: int) -> Literal["sufficient", "borderline", "insufficient"]:
         if self.high is not None and rows >= self.high:
             return "sufficient"
         return "insufficient" if self.low is None or rows < self.low else "borderline"
+
+
+def fewest_rows(sample: Sample) -> int:
+    """That a verdict takes: ten beyond the forced terms' parameters, and five groups."""
+    layout, units = sample.design.layout, sample.units
+    groups = FEWEST_GROUPS if units.structure == "grouped" else 0
+    forced = int(layout.starts[layout.forced]) - 1
+    return max(FEWEST_ROWS + forced, math.ceil(groups * sample.rows / units.count))
 
 
 def rows_for_observed_signal(
@@ -55,7 +70,7 @@ def rows_for_observed_signal(
     # Candidates that were not chosen may hold effects too small to have shown yet.
     unchosen = 1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1)
     stretch = dependence.design_effect * math.exp(_UNSEEN_EFFECTS * unchosen)
-    rehearsals, here = Rehearsals(world, k, rng, progress), sample.rows / stretch
+    rehearsals, here = Rehearsals(world, rng, progress), sample.rows / stretch
     rehearsals.run(here, until_spent=0.12, at_least=2)
 
     def unit() -> float:
@@ -69,14 +84,16 @@ def rows_for_observed_signal(
     curve = rehearsals.curve(goal).scaled(stretch, unit())
     if acceptable:
         curve = replace(curve, goal=acceptable**2)
-        return _range_for_acceptable_error(curve, error, sample.rows), curve
+        return _range_for_acceptable_error(curve, error, sample), curve
 
     needed = curve.rows_for(curve.goal)
     either_way = rehearsals.relative_error(needed / stretch) ** 2 + dependence.log_variance
     # How far past the sample the answer lies, on the scale of the default tolerance.
     reach = needed / sample.rows * settings.tolerance / Settings.tolerance
     down, up = _log_margins(either_way, unchosen, reach, r2, error, dependence.effective_rows)
-    return RowsNeeded.rounded(needed, needed * math.exp(-down), needed * math.exp(up)), curve
+    return RowsNeeded.rounded(
+        sample, needed, needed * math.exp(-down), needed * math.exp(up)
+    ), curve
 
 
 def _log_margins(
@@ -96,13 +113,14 @@ def _log_margins(
 
 
 def _range_for_acceptable_error(
-    curve: LearningCurve, error: ExpectedError, rows: int
+    curve: LearningCurve, error: ExpectedError, sample: Sample
 ) -> RowsNeeded:
     """The whole curve is as uncertain as today's error, and more so the further it is followed."""
+    rows = sample.rows
     low, high = (curve.rows_for(curve.goal * error.estimate / end) for end in error.interval(_Z80))
     low *= min(low / rows, rows / low) ** _DRIFT if math.isfinite(low) else 1
     high *= max(high / rows, rows / high) ** _DRIFT
-    return RowsNeeded.rounded(curve.rows_for(curve.goal), low, high)
+    return RowsNeeded.rounded(sample, curve.rows_for(curve.goal), low, high)
 
 
 def rows_for_supposed_signal(
@@ -116,7 +134,7 @@ def rows_for_supposed_signal(
     """For an R² that the user names. The range runs from a few strong effects to all equal."""
     settings, unit = sample.settings, sample.design.error_unit
     world, width = supposed_world(sample, curves, r2, rng), sample.design.x.shape[1]
-    rehearsals = Rehearsals(world, min(width, 5), rng, progress)
+    rehearsals = Rehearsals(world, rng, progress)
     rehearsals.run(sample.rows / dependence.design_effect, until_spent=0.1, at_least=2)
     acceptable = settings.acceptable_error
     goal = acceptable**2 / unit if acceptable else world.noise + settings.tolerance * world.stake
@@ -128,4 +146,4 @@ def rows_for_supposed_signal(
     needed = curve.rows_for(curve.goal)
     low = min(needed / 1.25, per_parameter * min(width, 6))
     high = max(needed * 1.25, per_parameter * width * 1.3)
-    return RowsNeeded.rounded(needed, low, high), curve
+    return RowsNeeded.rounded(sample, needed, low, high), curve

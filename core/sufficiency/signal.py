@@ -99,6 +99,6 @@ def p_value(observed: Floats, by_chance: Scores, whiten: Floats | None, forced: 
     for _ in range(_BATCHES):
         drawn = np.vstack([drawn, strengths(by_chance(_BATCH))])
         if (drawn[0] > 3 * drawn[1:].max(axis=0)).any():  # more draws would not change the answer
-            return 1 / len(drawn)
+            return 1 / (1 + _BATCH * _BATCHES)
     as_strong = (drawn[None] >= drawn[:, None] * (1 - 1e-9)).sum(axis=1).min(axis=1)
     return float((as_strong <= as_strong[0]).mean())

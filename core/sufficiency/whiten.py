@@ -10,7 +10,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..ess.clusters import one_way_anova
+from ..ess.weights import kish_ess
 from ..sample.sample import Sample
+from ..sample.units import Units
 from ..selection.curves import Curves
 
 _FEWEST_FLIPPED = 10  # groups; fewer have too few arrangements of signs to rank one among
@@ -47,7 +49,22 @@ def whitened(sample: Sample, curves: Curves) -> list[Whitened]:
     if few:
         return [_centred(filtered, weights, np.arange(design.rows), starts)]
     # The filter mutes a relation that holds between the groups and not within them.
-    return [_centred(filtered, weights, starts), _centred(columns, weights, starts)]
+    views = [_centred(filtered, weights, starts), _centred(columns, weights, starts)]
+    return views + _on_equal_terms(columns, units)
+
+
+def _on_equal_terms(columns: Floats, units: Units) -> list[Whitened]:
+    """Where a few groups hold most of the variation: the relation within each, counted alike.
+
+    Among random signs, two or three dominant groups would agree too often to prove anything.
+    """
+    starts, sizes = units.bounds[:-1], units.sizes
+    within = columns - (np.add.reduceat(columns, starts) / sizes[:, None]).repeat(sizes, axis=0)
+    squares = np.add.reduceat(within[:, 1:] ** 2, starts)
+    if not squares[:, -1].any() or kish_ess(squares[:, -1]) >= _FEWEST_FLIPPED:
+        return []
+    scaled = within[:, 1:] / np.sqrt(np.maximum(squares, 1e-20)).repeat(sizes, axis=0)
+    return [Whitened(scaled[:, :-1], scaled[:, -1], starts)]
 
 
 def _in_time(columns: Floats, weights: Floats, bounds: Ints, curves: Curves) -> Whitened:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -45,10 +46,20 @@ class World:
         """What a shortfall is a share of: min(F, V − F)."""
         return min(self.noise, self.signal)
 
-    def rehearse(
-        self, rows: float, drawn: int, first_try: int, rng: np.random.Generator
-    ) -> tuple[float, int]:
-        """Run the procedure on a new sample of `rows`: the error above the best, and its K1.
+    @cached_property
+    def _strengths(self) -> Floats:
+        """Each term's share of the signal, were it alone, in units of the noise."""
+        squares = np.einsum("ij,ij->j", self.factor, self.factor) * self.coefficients**2
+        by_term: Floats = np.add.reduceat(squares, self.design.layout.starts[:-1])
+        return by_term / (self.noise * self.design.rows)
+
+    def terms_worth_keeping(self, rows: float) -> int:
+        """About how many the procedure will choose from so many rows."""
+        worth = self._strengths[self.design.layout.forced :] * rows > 2
+        return int(min(worth.sum(), rows / 2, SCREENED_ABOVE))
+
+    def rehearse(self, rows: float, drawn: int, first_try: int, rng: np.random.Generator) -> float:
+        """Run the procedure on a new sample of `rows`: its error above the best.
 
         Only `drawn` rows are drawn. Less noise on fewer rows gives the same precision.
         """
@@ -72,14 +83,14 @@ class World:
         # Estimating r parameters costs r/(n − r), not r/n: take out what the short cut added.
         rank = validated.path.ranks[k]
         crowding = (1 - rank / drawn) / (1 - rank / max(rows, drawn))
-        return float(miss @ miss) / design.rows * crowding, k
+        return float(miss @ miss / design.rows * crowding)
 
     def _contenders(self, x: Floats, noise: Floats) -> Ints:
         """The terms that can matter: the real ones, and those most like this draw's noise."""
         layout = self.design.layout
         starts = layout.starts[:-1]
         luck = np.maximum.reduceat(np.abs(noise @ unit_length(x)), starts)
-        strength = np.maximum.reduceat(np.abs(self.coefficients), starts)
+        strength = self._strengths
         real = strength.argsort()[::-1][: min(np.count_nonzero(strength), SCREENED_ABOVE)]
         terms = np.concatenate([np.arange(layout.forced), real, luck.argsort()[-SCREENED_TO:]])
         for _ in range(2):  # a cube's parent has a parent

@@ -192,6 +192,8 @@ def _has_row_names(grid: Grid, header: int, rows: Rows, used: Mask) -> bool:
     if matches(labels, r"^[0-9]{1,9}$").all():
         counts = labels.cast("int64").to_numpy()
     counted = len(counts) > 0 and counts.min() <= 1 and counts.max() - counts.min() < len(rows)
+    # What is left of the numbers after rows were filtered out still rises nearly all the way.
+    counted = counted or (len(counts) >= 10 and (np.diff(counts) > 0).mean() >= 0.9 and fits)
     is_words = (grid.kinds(rows[:100], np.array([0])) == WORDS).any()
     if fits or grid.lengths is None:
         return bool(counted or is_words)

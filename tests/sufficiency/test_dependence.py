@@ -119,7 +119,7 @@ def test_a_lone_trend_cannot_be_differenced(rng):
     assert not can_difference(sample)
 
 
-@pytest.mark.parametrize(("name", "several"), [("School_ID", "schools"), ("dnum", "“dnum” groups")])
+@pytest.mark.parametrize(("name", "several"), [("School_ID", "schools"), ("dnum", '"dnum" groups')])
 def test_the_verdict_speaks_in_the_users_unit(rng, name, several):
     frame = Related("", size=15, icc=(0.8, 0.7)).draw(240, rng).rename(columns={"g": name})
     report = check(frame, "y", group=name)

@@ -57,7 +57,7 @@ def test_copied_rows_may_also_be_a_series(rng):
 def test_a_group_that_is_found_gives_what_declaring_it_does(rng, name, coded):
     frame = tables.clusters(rng, coded=coded, true_terms=3).rename(columns={"g": name})
     found = check(frame, "y")
-    assert f"“{name}”" in found.sample.plan.found
+    assert f'"{name}"' in found.sample.plan.found
     assert name not in found.sample.variables
     assert_same_answer(found, check(frame, "y", group=name))
 

@@ -25,7 +25,7 @@ def find_structure(frame: pd.DataFrame, sample: Sample) -> RowPlan | None:
     if copies is None:
         return _groups_or_series(frame, sample)
     said = f"Only {copies.distinct:,} of the {sample.rows:,} rows are distinct"
-    said += f" apart from “{copies.counters[0]}”" if copies.counters else ""
+    said += f' apart from "{copies.counters[0]}"' if copies.counters else ""
     said += ", so each copy counts once"
     plan = RowPlan(drop_copies=True, ignored=copies.counters, found=f"{said}.")
     further = _groups_or_series(frame, prepare(frame, sample.settings, plan))
@@ -53,12 +53,13 @@ def _groups_or_series(frame: pd.DataFrame, sample: Sample) -> RowPlan | None:
 def _may_be_wandering(grouping: Grouping, sample: Sample) -> bool:
     """The rounded values of a predictor that wanders in time also pick out rows that are alike."""
     codes = grouping.codes[sample.positions.argsort()]
-    comes_back = np.count_nonzero(np.diff(codes)) > 1.1 * codes.max()
+    steps = np.sign(np.diff(codes))
+    comes_back = min((steps > 0).sum(), (steps < 0).sum()) > 0.04 * np.count_nonzero(steps)
     return bool(comes_back and np.ptp(np.bincount(codes)) > 1 and not grouping.is_label)
 
 
 def _grouped_plan(grouping: Grouping, time: str | None) -> RowPlan:
-    followed = f" and are followed over “{time}”" if time else ""
+    followed = f' and are followed over "{time}"' if time else ""
     blank = " (a row without one stands alone)" if grouping.has_gaps else ""
     return RowPlan(
         group=grouping.name,
@@ -66,14 +67,14 @@ def _grouped_plan(grouping: Grouping, time: str | None) -> RowPlan:
         # A new group has no level of its own to predict from, but it does have a measurement.
         ignored=() if grouping.may_be_measured else (grouping.name,),
         found=(
-            f"Rows with the same “{grouping.name}” are alike{followed}, so the model is tested "
+            f'Rows with the same "{grouping.name}" are alike{followed}, so the model is tested '
             f"on whole groups that it has not seen{blank}."
         ),
     )
 
 
 def _serial_plan(series: Series) -> RowPlan:
-    order = f"In order of “{series.time}”" if series.time else "In the order of the file"
+    order = f'In order of "{series.time}"' if series.time else "In the order of the file"
     return RowPlan(
         time=series.time,
         in_file_order=series.time is None,

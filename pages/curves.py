@@ -1,10 +1,9 @@
 """The paper's curves for the visitor's data."""
 
-import pandas as pd
 import streamlit as st
 
+from core.report.export.tables import printed_curves
 from core.report.figures import curves as charts
-from core.report.wording import number, r_squared
 from ui import results
 from ui.shell import require_shell
 from ui.widgets import escape, show_chart, show_charts
@@ -46,18 +45,12 @@ if algorithms.open:
             show_chart(charts.instability(curves), "instability")
 
 if numbers.open:
-    table = pd.DataFrame({"Term added": ["", *(escape(term.name) for term in curves.order)]})
-    named = {"Fitted": curves.in_sample, "Split": curves.split, "Held-out": curves.cross_validation}
-    for name, curve in named.items():
-        if curve:
-            table[f"{name} D"], table[f"{name} R²"] = curve.d, curve.r2
-    table["D2"] = curves.subsample.d2
-    for name in table.columns[1:]:
-        table[name] = table[name].map(r_squared if "R²" in name else number)
+    table = printed_curves(curves)
+    table["Term added"] = table["Term added"].map(escape)
     with numbers:
         st.caption(
             "D is the mean squared error. R² is negative where a model predicts worse than the "
             "average does. Split is Algorithm 1, held-out Algorithm 2 and D2 Algorithm 3."
         )
         # Not st.dataframe, whose download would hand out these rounded figures.
-        st.table(table.rename_axis("k").reset_index(), border="horizontal", hide_index=True)
+        st.table(table, border="horizontal", hide_index=True)

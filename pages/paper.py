@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.report.figures import curves as charts
-from core.report.wording import SHAPES, number
+from core.report.wording import PAPER, SHAPES, number
 from core.selection.rules import Shape
 from ui import results
 from ui.shell import require_shell
@@ -19,7 +19,7 @@ reading = READINGS[curves.shape] if curves.shape else "no verdict"
 
 st.title(f"By the paper's rule: {reading}", anchor=False)
 st.markdown(
-    "*Determination of the Representative Sample Size in Linear Regression* judges a sample by "
+    f"*{PAPER}* judges a sample by "
     "the shape of its held-out error curve. This page gives its answer, uncorrected."
 )
 shapes = st.grid(3, min_column_width=100)

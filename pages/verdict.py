@@ -1,12 +1,14 @@
 """Is this sample large enough?"""
 
+from functools import partial
+
 import streamlit as st
 
 from core.report.figures.curves import held_out_error
-from core.report.wording import ASSUMPTION
+from core.report.wording import ASSUMPTION, PAPER
 from ui import model_focus, results, verdict, what_if
 from ui.shell import require_shell
-from ui.widgets import show_chart
+from ui.widgets import escape, show_chart, show_heading
 
 require_shell()
 
@@ -15,11 +17,21 @@ explored = results.exploration()
 card = st.container(key="card")
 card.empty()
 chart, aside = st.columns([3, 1], gap="medium")
+title = "How many terms (predictors) help?"
+figure = partial(held_out_error, explored.sample, explored.curves, title=title)
 with chart:
-    title = "How many terms (predictors) help?"
-    show_chart(held_out_error(explored.sample, explored.curves, title=title), "held_out_error")
+    heading, drawn = st.empty(), figure()
+    with heading.container():
+        show_heading(drawn)
+    show_chart(drawn, "held_out_error", heading=False)
 
 report = results.report()
+if report.k1 != explored.curves.k1:
+    with heading.container():
+        show_heading(figure(kept=False))
+chart.caption(
+    f"{escape(report.wording.about_s1)} K1, S1 and the shapes are from the paper *{PAPER}*."
+)
 with card:
     verdict.verdict_card(report)
     if report.verdict == "no signal":

@@ -190,7 +190,7 @@ def test_logged_response():
     frame = table()
     logged = check(frame.assign(y=np.exp(frame["y"])), "y", log_response=True)
     assert_allclose(curve(logged.to_dict()), curve(result(frame)))
-    assert "×/÷" in logged.wording.headline
+    assert "errors near a factor of" in logged.wording.headline
 
 
 def test_row_order_changes_nothing_even_with_ties():

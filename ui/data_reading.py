@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.tables import ReadError, Table
+from core.tables.origin import read_problem
 from core.tables.table import RawRows
 from ui import state
 from ui.widgets import bullets, show_error
@@ -47,7 +48,8 @@ def reading() -> Table | None:
     if state.visit().source == "file":
         if table.header_row is not None:
             _main_controls(table, table.sheets)
-        problems = {column.problem for column in state.columns().values()}  # shown with a remedy
+        found = (read_problem(table.frame, name) for name in state.columns())
+        problems = {problem.message for problem in found if problem}  # shown with a remedy
         bullets(note for note in table.notes if note not in problems)
         _more_controls(table, table.top, is_text=table.separator is not None)
     return table

@@ -1,17 +1,39 @@
 """Columns that need a decision from the visitor, each with a click that settles it."""
 
+from contextlib import suppress
+
 import streamlit as st
 
+from core.errors import InputError
 from core.phrases import listed, quoted
 from core.sample.columns import Column, suspect_codes
+from core.sample.variables import LabelledResponseError
 from core.tables.origin import read_problem
 from ui import state
 from ui.data_columns import UNUSED, roles
-from ui.widgets import escape
+from ui.widgets import escape, show_error
 
 _MOST_PROBLEMS = 4
 _MOST_CATEGORIES = 20  # for a column such as 0, 1, 2, 3+
 Codes = tuple[tuple[str, float], ...]
+
+
+def show_with_remedy(error: InputError) -> None:
+    """An error, over the buttons that settle it where there are any."""
+    with suppress(InputError):  # the file itself could not be read
+        for column in state.columns().values():
+            if column.problem == str(error):
+                show_error(InputError(_problem(column)))
+                _remedy_buttons(column, "error")
+                return
+    show_error(error)
+    if isinstance(error, LabelledResponseError):
+        settings = state.settings()
+        st.button(
+            "It is a scale: use its codes as numbers",
+            on_click=state.change_settings,
+            kwargs={"numeric": (*settings.numeric, settings.response)},
+        )
 
 
 def column_problems() -> None:
@@ -21,17 +43,10 @@ def column_problems() -> None:
     for number, column in enumerate(troubled[:_MOST_PROBLEMS]):
         with st.container(border=True):
             if role[column.name] == UNUSED:
-                st.info(escape(f"{column.problem} It is not in use, so this can wait."))
+                st.info(escape(f"{_problem(column)} It is not in use, so this can wait."))
             else:
-                st.warning(escape(column.problem), icon=":material/warning:")
-            with st.container(horizontal=True):
-                for label, changes in _remedies(column).items():
-                    st.button(
-                        label,
-                        f"remedy {number} {label}",
-                        on_click=state.change_read_options,
-                        kwargs=changes,
-                    )
+                st.warning(escape(_problem(column)), icon=":material/warning:")
+            _remedy_buttons(column, str(number))
     if more := troubled[_MOST_PROBLEMS:]:
         names = listed([quoted(column.name) for column in more])
         st.caption(escape(f"Also in doubt: {names}."))
@@ -41,6 +56,20 @@ def column_problems() -> None:
                 f"Read stray text as missing in all {len(strays):,} columns",
                 on_click=state.change_read_options,
                 kwargs={"stray_as_missing": (*state.read_options().stray_as_missing, *strays)},
+            )
+
+
+def _problem(column: Column) -> str:
+    """Without the names of options, for which the dashboard has buttons."""
+    problem = read_problem(state.table().frame, column.name)
+    return problem.message if problem else column.problem or ""
+
+
+def _remedy_buttons(column: Column, key: str) -> None:
+    with st.container(horizontal=True):
+        for label, changes in _remedies(column).items():
+            st.button(
+                label, f"remedy {key} {label}", on_click=state.change_read_options, kwargs=changes
             )
 
 

@@ -11,7 +11,8 @@ from core.sample.prepare import prepare
 from core.sample.variables import without_missing_codes
 from core.tables.origin import file_row
 from ui import state
-from ui.widgets import escape, say, show_error
+from ui.data_remedies import show_with_remedy
+from ui.widgets import escape, say
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
 
@@ -38,7 +39,7 @@ def lost_rows() -> None:
         if any(str(error) == column.problem for column in state.columns().values()):
             st.caption("This can be counted once the column in doubt, above, is settled.")
         else:
-            show_error(error)
+            show_with_remedy(error)
         return
     if not lost:
         say(f"None: all {len(frame):,} rows have a value in every column in use.")

@@ -67,6 +67,10 @@ def _figures(result: EffectiveSize, ess: float) -> None:
         figure("Design effect", figure_text(result.design_effect), explanation)
     if result.standard_error is None or result.naive_se is None:
         return
+    if result.structure == "independent":
+        error = figure_text(result.standard_error)
+        figure("Standard error", error, "How far the mean typically is from the truth.")
+        return
     unit = " SD" if result.in_standard_deviations else ""
     in_unit = " In standard deviations of one row." if unit else ""
     figure(

@@ -7,13 +7,17 @@ import streamlit as st
 from core.errors import InputError
 from core.ess.chain_tables import chain_column, is_stan_output
 from core.ess.examples import WORKED_EXAMPLES
+from core.ess.result import EffectiveSize
 from core.ess.size import effective_size
+from core.sample.roles import RowPlan
 from core.sample.variables import without_missing_codes
-from ui import state
+from ui import results, state
 from ui.cache import remember
+from ui.data_remedies import missing_codes
 from ui.ess_files import show_chains
 from ui.ess_result import show_result
-from ui.widgets import escape
+from ui.sidebar import if_empty
+from ui.widgets import escape, say
 
 EXAMPLES_VIEW = "Worked examples"
 TABLE_VIEW = "The table above"
@@ -70,26 +74,55 @@ def held_table() -> None:
     if len(names) == 1 and places[0].toggle("These values are weights", key="ess_are_weights"):
         show_result(effective_size(without_missing_codes(frame, settings), weights=names[0]))
         return
-    roles = {role: getattr(settings, role) for role in _ROLES}
+    checked = results.row_plan()
+    plan = checked or RowPlan(settings.group, settings.time)
     for place, (role, (label, explanation)) in zip(places, _ROLES.items(), strict=True):
         if len(names) > 1:
-            control = state.control(f"ess_{role}", roles[role], partial(_give_role, role))
-            place.selectbox(label, names, None, placeholder="None", help=explanation, **control)
+            given, empty = getattr(settings, role), if_empty(role, plan)
+            control = state.control(f"ess_{role}", given, partial(_give_role, role))
+            place.selectbox(label, names, None, placeholder=empty, help=explanation, **control)
 
-    options = {"column": settings.response, "find_copies": not settings.independent, **roles}
-    result = state.cached(
-        "ess",
-        lambda: effective_size(without_missing_codes(frame, settings), **options),
-        settings.missing_codes,
-        *options.items(),
+    in_order = not (plan.group or plan.time) and st.toggle(
+        "Take the order of the file as time",
+        plan.in_file_order,
+        key=f"ess_in_order-{hash((state.table_key(), plan.in_file_order))}",
+        persist_state="session",
     )
-    show_result(result)
-    if result.structure == "copies":
-        st.button(
-            "They are separate observations",
-            on_click=state.change_settings,
-            kwargs={"independent": True},
+    result = state.cached("ess", lambda: _measure(plan, in_order), settings, in_order)
+    if plan.found and in_order == plan.in_file_order:
+        say("As in the verdict:", plan.found[0].lower() + plan.found[1:])
+    elif result.structure in ("independent", "weights"):
+        say(
+            "The rows are taken as independent. That has not been checked."
+            if settings.independent or plan.found or not checked
+            else "The rows look independent: the verdict found no copies, groups or order in time."
         )
+    missing_codes()
+    show_result(result)
+    if plan.found or result.structure == "copies":
+        st.button(
+            "Undo: my rows are independent",
+            on_click=state.change_settings,
+            kwargs={"independent": True, "difference": False},
+        )
+
+
+def _measure(plan: RowPlan, in_order: bool) -> EffectiveSize:
+    settings = state.settings()
+    frame = without_missing_codes(state.table().frame, settings)
+    size = partial(
+        effective_size,
+        column=settings.response,
+        weights=settings.weights,
+        group=plan.group,
+        time=plan.time,
+        find_copies=not (settings.independent or in_order),
+        file_order=in_order,
+    )
+    result = size(frame)
+    if plan.drop_copies and result.structure != "copies":
+        return size(frame.iloc[sorted(results.sample().positions)])
+    return result
 
 
 def _table_has_a_story() -> bool:

@@ -18,8 +18,7 @@ def offers(report: Report) -> None:
     actions: dict[str, dict[str, object]] = {}
     if found.log_advice:
         reasons.append(words.log_advice)
-        in_old_units = {"acceptable_error": None, "smallest_effect": None}
-        actions["Predict the log"] = {"log_response": True, **in_old_units}
+        actions["Predict the log"] = {"log_response": True}
     for one in [one for one in found.omissions.found if not one.offered][:_MOST_FUNCTIONS]:
         reasons.append(words.omission(one))
         actions[f"Add {one.term.name}"] = {"extra_terms": (*added, one.recipe)}

@@ -1,15 +1,13 @@
 """The recommended model: its equation, coefficients and terms, and what other rules would say."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 import streamlit as st
 
-from core.diagnostics.robust import Estimate
-from core.report.diagnostics_wording import IGNORES_SELECTION, figures, p_value, span
+from core.report import wording
+from core.report.diagnostics_wording import IGNORES_SELECTION
+from core.report.export.tables import printed_coefficients, printed_opinions
 from core.report.figures.diagnostics import selection_shares
 from core.report.report import Report
-from core.report.wording import number
 from ui.widgets import bullets, escape, say, show_chart
 
 _MOST_REMARKS = 4
@@ -18,11 +16,12 @@ _MOST_REMARKS = 4
 def equation(report: Report) -> None:
     words = report.wording
     say(f"{words.title}.", words.support, words.expectation)
-    st.code(report.equation, language=None, wrap_lines=True)
+    unbroken = wording.equation(report.sample.response_name, report.model, "\N{NO-BREAK SPACE}")
+    st.code(unbroken, language=None, wrap_lines=True)
 
 
 def coefficients(report: Report) -> None:
-    table, words = report.diagnostics.coefficients, report.diagnostics_wording
+    words = report.diagnostics_wording
     st.subheader("Coefficients", anchor=False)
     references = [
         f'Levels of "{term.name}" are compared with "{term.reference}".'
@@ -31,8 +30,7 @@ def coefficients(report: Report) -> None:
     ]
     meaning = "Each is the change in the response per unit of its term, the others held fixed."
     st.caption(escape(" ".join([meaning, *references[:_MOST_REMARKS], words.errors])))
-    rows = [_row(*named) for named in [("(Intercept)", table.intercept), *table.slopes.items()]]
-    _table(rows, ("Term", "Coefficient", "Standard error", "95% interval", "p value"), text=1)
+    _table(printed_coefficients(report), text=1)
     st.info(IGNORES_SELECTION, icon=":material/info:")
     if conflicts := words.sign_conflicts:
         st.subheader("Signs that may surprise", anchor=False)
@@ -49,18 +47,9 @@ def terms(report: Report) -> None:
 
 
 def second_opinions(report: Report) -> None:
-    words, sample = report.diagnostics_wording, report.sample
-    have = round(report.diagnostics.opinions.effective_rows)
     st.subheader("What the usual rules ask for", anchor=False)
-    worth = f", worth about {have:,} independent ones" * (have != sample.rows)
-    say(f"You have {sample.rows:,} rows{worth}.", words.opinions_basis)
-    rows = [
-        (rule, "Yes" if have >= asked else "No", f"{asked:,}", aim)
-        if asked
-        else (rule, "Does not apply", "", aim)
-        for rule, aim, asked in words.opinions
-    ]
-    _table(rows, ("Rule", "Met?", "Rows", "Its aim"), text=4)
+    say(report.diagnostics_wording.opinions_basis)
+    _table(printed_opinions(report), text=4)
     st.caption(
         "These rules aim at different things, and none tests the model on held-out rows, so they "
         "can disagree with the verdict and with each other. Sources: Green (1991); Riley and "
@@ -69,24 +58,15 @@ def second_opinions(report: Report) -> None:
     say("SampleCheck's own answer:", f"{report.wording.title.lower()}.", report.wording.need)
 
 
-def _row(name: str, estimate: Estimate) -> tuple[str, ...]:
-    error, p = estimate.standard_error, estimate.p_value
-    return (
-        name,
-        number(estimate.value, max(5, figures(estimate))),
-        "" if error is None else number(error),
-        span(estimate),
-        "" if p is None else p_value(p),
-    )
-
-
-def _table(rows: Sequence[tuple[str, ...]], headings: tuple[str, ...], *, text: int) -> None:
+def _table(table: pd.DataFrame, *, text: int) -> None:
     """Columns after the first `text` hold numbers."""
-    numbers = {name: st.column_config.TextColumn(alignment="right") for name in headings[text:]}
+    numbers = {
+        name: st.column_config.TextColumn(alignment="right") for name in table.columns[text:]
+    }
     st.dataframe(
-        pd.DataFrame(rows, columns=list(headings)),
+        table,
         hide_index=True,
-        height="content" if len(rows) <= 16 else "auto",
+        height="content" if len(table) <= 16 else "auto",
         column_config=numbers,
     )
 

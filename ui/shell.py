@@ -9,9 +9,9 @@ import streamlit as st
 
 from core.errors import InputError
 from ui import state
+from ui.data_remedies import show_with_remedy
 from ui.sidebar import settings_controls
-from ui.source import source_picker, upload_bar
-from ui.widgets import show_error
+from ui.source import response_question, source_picker, upload_bar
 
 
 class Entry(NamedTuple):
@@ -32,6 +32,7 @@ PAGES = (
     Entry("export", "Export", uses_data=True),
 )
 
+_HAVE_THEIR_OWN_PICKER = ("data", "effective_size")
 _FOLDER = Path(__file__).resolve().parent.parent / "pages"
 _LOOK = Path(__file__).with_name("look.css").read_text(encoding="utf-8")
 _inside = ContextVar("inside_shell", default=False)
@@ -52,10 +53,10 @@ def main() -> None:
     token = _inside.set(True)
     try:
         if any(entry.uses_data for entry in PAGES if entry.title == page.title):
-            _data_controls()
+            _data_controls(asks_for_response=page.url_path not in _HAVE_THEIR_OWN_PICKER)
         page.run()
     except InputError as error:
-        show_error(error)
+        show_with_remedy(error)
         if state.visit().source == "file" and page.url_path != "data":
             st.page_link(
                 _FOLDER / "data.py",
@@ -73,9 +74,12 @@ def require_shell() -> None:
         st.stop()
 
 
-def _data_controls() -> None:
+def _data_controls(asks_for_response: bool) -> None:
     with st.sidebar.container():  # one element for any source, so the expanders below stay open
         source_picker()
-    upload_bar()
+    with st.container(), suppress(InputError):
+        upload_bar()
+        if asks_for_response:
+            response_question()
     with st.sidebar, suppress(InputError):  # the page says why the file could not be read
         settings_controls()

@@ -2,9 +2,12 @@
 
 import streamlit as st
 
+from core.phrases import named
+from core.sample.roles import RowPlan
 from core.settings import FUNCTIONS, MAX_SUBSAMPLES, Settings
-from ui import state
+from ui import results, state
 from ui.state import setting
+from ui.widgets import escape
 
 _MOST_CHIPS = 40  # a longer list of predictors is shown as "all"
 _FUNCTIONS = {
@@ -21,11 +24,13 @@ def settings_controls() -> None:
     settings, names = state.settings(), list(state.columns())
     others = [name for name in names if name != settings.response]
     st.selectbox("Response: what to predict", names, **setting("response"))
-    _predictors(settings, others)
+    plan = results.row_plan() or RowPlan()
+    with st.container(gap="xsmall"):
+        _predictors(settings, others, plan)
     with st.expander("Bends and forced terms"):
         _terms(settings, others)
     with st.expander("Weights, groups and time"):
-        _rows(settings, others)
+        _rows(settings, others, plan)
     with st.expander("Fine tuning"):
         _search(others)
 
@@ -41,8 +46,15 @@ def default_predictors(settings: Settings) -> list[str]:
     ]
 
 
-def _predictors(settings: Settings, others: list[str]) -> None:
-    usable = default_predictors(settings)
+def if_empty(role: str, plan: RowPlan) -> str:
+    """What the box of a role says while the visitor has put no column in it."""
+    found = "File order" if role == "time" and plan.in_file_order else getattr(plan, role, None)
+    return f"{found} (found)" if found else "None"
+
+
+def _predictors(settings: Settings, others: list[str], plan: RowPlan) -> None:
+    others = [name for name in others if name not in plan.ignored]
+    usable = [name for name in default_predictors(settings) if name not in plan.ignored]
     too_many = len(usable) > _MOST_CHIPS
     shown = settings.predictors if settings.predictors is not None else [] if too_many else usable
 
@@ -56,8 +68,11 @@ def _predictors(settings: Settings, others: list[str]) -> None:
         others,
         placeholder=f"All {len(usable):,} usable columns" if too_many else "Choose columns",
         help="The candidates. The check finds out how many of them your sample can support.",
-        **state.control("predictors", list(shown), choose),
+        **state.control("predictors", [n for n in shown if n not in plan.ignored], choose),
     )
+    if plan.ignored:
+        labelled = "groups" if plan.group in plan.ignored else "copies"
+        st.caption(escape(f"Not {named(plan.ignored)}: found to label the {labelled}."))
 
 
 def _terms(settings: Settings, others: list[str]) -> None:
@@ -96,14 +111,17 @@ def _terms(settings: Settings, others: list[str]) -> None:
     )
 
 
-def _column(label: str, name: str, others: list[str], help: str) -> None:
-    st.selectbox(label, others, index=None, placeholder="None", help=help, **setting(name))
+def _column(label: str, name: str, others: list[str], help: str, empty: str = "None") -> None:
+    st.selectbox(label, others, index=None, placeholder=empty, help=help, **setting(name))
 
 
-def _rows(settings: Settings, others: list[str]) -> None:
+def _rows(settings: Settings, others: list[str], plan: RowPlan) -> None:
+    group, time = if_empty("group", plan), if_empty("time", plan)
     _column("Weights", "weights", others, "Sampling weights. A zero removes its row.")
-    _column("Group", "group", others, "What related rows share: a school, a patient, a site.")
-    _column("Time", "time", others, "A date or a number that puts the rows in order.")
+    _column(
+        "Group", "group", others, "What related rows share: a school, a patient, a site.", group
+    )
+    _column("Time", "time", others, "A date or a number that puts the rows in order.", time)
     st.checkbox(
         "Predict changes over time",
         help="Model the change from one time to the next instead of the level (differencing).",

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.errors import InputError
+from core.report.wording import predicted
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation
 from ui import state
@@ -67,9 +68,29 @@ def upload_bar() -> None:
     summary.markdown(_summary())
 
 
+def response_question() -> None:
+    """Asked until it is answered, as no file says which of its columns is the response."""
+    if not state.response_is_a_guess():
+        return
+    guess = state.settings().response
+    with st.container(key="question", horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "**Which column do you want to predict?** This one is only a guess.",
+            list(state.columns()),
+            width=420,
+            **state.setting("response", "guessed_response"),
+        )
+        st.button(
+            "Yes, this one",
+            type="primary",
+            on_click=state.change_settings,
+            kwargs={"response": guess},
+        )
+
+
 def _summary() -> str:
     try:
-        table, response = state.table(), state.settings().response
+        table, response = state.table(), predicted(state.settings())
     except InputError:
         file = state.visit().file
         return f"**{escape(file.name if file else 'The data')}** could not be read."

@@ -24,7 +24,9 @@ from ui.cache import forget_all, remember
 T = TypeVar("T")
 Source = Literal["example", "simulation", "file"]
 
-_ABOUT_THE_RESPONSE = ("log_response", "acceptable_error", "assumed_r2", "smallest_effect")
+_SCALES = ("log_response", "difference")
+_IN_ITS_UNITS = ("acceptable_error", "smallest_effect")
+_ABOUT_THE_RESPONSE = ("log_response", "assumed_r2", *_IN_ITS_UNITS)
 _ROLES = ("weights", "group", "time", "test_rows")
 
 
@@ -45,6 +47,8 @@ class Visit:
     file: File | None = None
     read_options: Options = field(default_factory=Options)
     changes: dict[str, dict[str, Any]] = field(default_factory=dict)  # to each source's defaults
+    file_columns: frozenset[str] = frozenset()  # of the file that the changes were made for
+    file_response: str | None = None  # once the visitor has chosen it
 
 
 def visit() -> Visit:
@@ -113,13 +117,24 @@ def change_settings(**changes: Any) -> None:
         changes = {"predictors": [n for n in current.predictors if n not in given_a_role]} | changes
     if changes.get("response", response) != response:
         before = {name: value for name, value in before.items() if name not in _ABOUT_THE_RESPONSE}
+    if any(changes[name] != getattr(current, name) for name in _SCALES if name in changes):
+        changes = dict.fromkeys(_IN_ITS_UNITS) | changes
+    if visit().source == "file":
+        chosen = None if response_is_a_guess() else response
+        visit().file_response = changes.get("response", chosen)
+        visit().file_columns = frozenset(table().frame.columns)
     hashable = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items()}
     visit().changes[_slot()] = before | {"response": response} | hashable
 
 
 def reset_settings() -> None:
     """Back to the defaults, but for the same response."""
+    change_settings()  # ties the changes to this table
     visit().changes[_slot()] = {"response": settings().response}
+
+
+def response_is_a_guess() -> bool:
+    return visit().source == "file" and not (_changes() and visit().file_response)
 
 
 def control(
@@ -131,10 +146,16 @@ def control(
     Each table (or each `about`) gets its own widget, keyed `<key>-<number>`: a slow browser may
     still send what it showed for the last table, which must not count as the visitor's choice.
     """
-    key = f"{key}-{zlib.crc32(repr(about or table_key()).encode())}"
+    drawn_for = table_key()
+    key = f"{key}-{zlib.crc32(repr(about or drawn_for).encode())}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+    def changed() -> None:
+        if about or table_key() == drawn_for:  # an upload's callback may have run just before
+            on_change(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def setting(name: str, key: str | None = None) -> dict[str, Any]:
@@ -170,9 +191,12 @@ def _slot() -> str:
 
 
 def _changes() -> dict[str, Any]:
-    """Those made for another response column belong to an unrelated table."""
-    changes = visit().changes.get(_slot(), {})
-    return changes if changes.get("response") in table().frame.columns else {}
+    """Those made for another response, or for mostly other columns, are of an unrelated table."""
+    current, names = visit(), set(table().frame.columns)
+    changes = current.changes.get(_slot(), {})
+    known = current.file_columns if current.source == "file" else names
+    related = 3 * len(names & known) >= 2 * len(names | known)
+    return changes if related and changes.get("response") in names else {}
 
 
 def _fit_to_table(chosen: Settings) -> Settings:

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from core.report import cautions
 from core.report.figures.curves import shape_sketch
 from core.report.report import Report
-from core.report.wording import ASSUMPTION, r_squared
+from core.report.wording import ASSUMPTION, FACTOR, r_squared
 from core.sufficiency.dependence import can_difference
 from ui import state
 from ui.widgets import bullets, escape, say
@@ -18,19 +19,35 @@ _MOST_TERMS_LISTED = 7
 
 
 def verdict_card(report: Report) -> None:
-    words, verdict = report.wording, report.verdict or ""
+    """In its colour only once the response is confirmed and no value is in doubt."""
+    words, in_doubt = report.wording, report.sample.suspect_codes or state.response_is_a_guess()
+    verdict = "" if in_doubt else report.verdict or ""
     look = verdict if verdict in _ICONS else "open"
     with st.container(key=f"verdict_{look}", gap="xsmall"):
         icon = _ICONS.get(verdict, ":gray[:material/help:]")
         st.title(f"{icon} {escape(words.title)}", anchor=False)
+        _warnings(report)
         with st.container(key="answer"):
             say(words.support, words.need, words.expectation)
         _row_structure(report)
-    if words.suspect_codes:
-        sample = report.sample
-        st.warning(escape(words.suspect_codes), icon=":material/warning:")
-        codes = {"missing_codes": (*sample.settings.missing_codes, *sample.suspect_codes)}
-        st.button("Make them missing", on_click=state.change_settings, kwargs=codes, type="primary")
+
+
+def _warnings(report: Report) -> None:
+    sample = report.sample
+    codes = (*sample.settings.missing_codes, *sample.suspect_codes)
+    remedies: dict[str, tuple[str, dict[str, object]]] = {
+        cautions.suspect_codes(sample): ("Make them missing", {"missing_codes": codes}),
+        cautions.unused_weights(sample): (
+            "Use it as the weights",
+            {"weights": cautions.likely_weights(sample)},
+        ),
+    }
+    for warning in report.wording.warnings:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(escape(warning), icon=":material/warning:")
+            if warning in remedies:
+                label, changes = remedies[warning]
+                st.button(label, on_click=state.change_settings, kwargs=changes, type="primary")
 
 
 def _row_structure(report: Report) -> None:
@@ -78,7 +95,8 @@ def accuracy(report: Report) -> None:
     grid = st.grid(2, min_column_width=300, border=True)
     with grid.cell():
         now, then = words.size(fitted.d[report.k1]), words.size(error.estimate)
-        _pair("Error", then, now)
+        name = "Error factor" if then.startswith(FACTOR) else "Error"
+        _pair(name, then.removeprefix(FACTOR), now.removeprefix(FACTOR))
         st.caption(escape(words.what_size_covers))
     with grid.cell():
         _pair("R²", r_squared(error.r2), r_squared(fitted.r2[report.k1]))
@@ -97,7 +115,7 @@ def _pair(name: str, on_new_data: str, in_sample: str) -> None:
 
 def notes(report: Report) -> None:
     words = report.wording
-    said_elsewhere = {words.suspect_codes, words.dependence, words.need, ASSUMPTION}
+    said_elsewhere = {*words.warnings, words.dependence, words.need, ASSUMPTION}
     said_elsewhere.add(report.sample.plan.found or "")
     if rest := [note for note in report.notes if note not in said_elsewhere]:
         st.subheader("Good to know about your data", anchor=False)

@@ -1,5 +1,7 @@
 """The parts of the verdict page that let the visitor ask "what if"."""
 
+import math
+
 import streamlit as st
 
 from core.errors import InputError
@@ -56,19 +58,22 @@ def _goal(report: Report) -> None:
         help="How far short of the best possible model you are content to fall.",
         **state.setting("tolerance"),
     )
-    logged = " On the log scale, 0.1 is about 10%." if settings.log_response else ""
+    error, logged = settings.acceptable_error, settings.log_response
+
+    def accept(typed: float | None) -> None:
+        error = math.log(typed) if typed and logged else typed
+        state.change_settings(acceptable_error=error or None)
+
+    units = "as a factor" if logged else f"± in units of {escape(settings.response)}"
+    shown = float(f"{math.exp(error):.12g}") if error and logged else error
     st.number_input(
-        "Or the error that you can accept, ±",
-        0.0,
+        f"Or the error that you can accept, {units}",
+        1.0 if logged else 0.0,
         value=None,
         format="%g",
-        placeholder="On the log scale" if logged else "In the response's units",
-        help=f"A root mean squared error. Leave it empty to use the tolerance.{logged}",
-        **state.control(
-            "acceptable_error",
-            settings.acceptable_error,
-            lambda error: state.change_settings(acceptable_error=error or None),
-        ),
+        placeholder="Such as 1.2, for about 20% off" if logged else "A typical miss",
+        help="A root mean squared error. Leave it empty to use the tolerance.",
+        **state.control("acceptable_factor" if logged else "acceptable_error", shown, accept),
     )
     st.caption(escape(report.wording.goal))
 

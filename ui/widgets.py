@@ -54,7 +54,7 @@ def show_error(error: InputError) -> None:
 def show_chart(chart: go.Figure, key: str, *, heading: bool = True, **options: Any) -> Any:
     """A figure under its title and its line on what to look for. `key` names the saved picture."""
     if heading:
-        _show_heading(chart)
+        show_heading(chart)
     description = " ".join(style.heading(chart)).strip() or None
     shown = st.plotly_chart(chart, key=key, config=style.config(key), alt=description, **options)
     st.html(_SAVER, unsafe_allow_javascript=True)
@@ -67,11 +67,11 @@ def show_charts(**charts: go.Figure) -> None:
     for key, chart in charts.items():
         with grid.cell(), st.container(height="stretch", vertical_alignment="distribute", gap=None):
             with st.container(gap=None):
-                _show_heading(chart)
+                show_heading(chart)
             show_chart(chart, key, heading=False)
 
 
-def _show_heading(chart: go.Figure) -> None:
+def show_heading(chart: go.Figure) -> None:
     title, look_for = style.heading(chart)
     if title:
         st.subheader(escape(title), anchor=False)

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 from ..phrases import counted
 from .evidence import ChainEvidence, Evidence
 
-Structure = Literal["weights", "series", "clusters", "copies", "chains", "matrix"]
+Structure = Literal["independent", "weights", "series", "clusters", "copies", "chains", "matrix"]
 Caution = Literal["trend", "too short", "capped", "not converged"]
 
 ESTIMATE_NAMES = {
@@ -75,6 +75,8 @@ class EffectiveSize:
         if self.ess is None:
             return f"The effective size of {counted(self.n, unit)} is undefined here."
         subject = f'the mean of "{self.column}"' if self.column else "the mean"
+        if self.structure == "independent":
+            return f"All {counted(self.n, unit)} count in full for estimating {subject}."
         return (
             f"{_CAUTION_OPENINGS.get(self.caution, '')}{counted(self.n, unit)} "
             f"{'is' if self.n == 1 else 'are'} worth about {size_text(self.ess)} independent "

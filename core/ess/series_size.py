@@ -74,7 +74,7 @@ def series_size(
             "geyer": worth * geyer,
             "mean": worth * geyer_ess(pulls, split=True),
         },
-        notes=(*notes, *_spacing_notes(steps, observed.n)),
+        notes=(*notes, *(_spacing_notes(steps, observed.n) if time_name else ())),
         caution=caution,
         likely_range=None if caution in ("trend", "capped") else (worth * low, worth * high),
         standard_error=observed.standard_error(worth * quoted),

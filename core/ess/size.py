@@ -1,6 +1,7 @@
 """From a table and the names of its columns to an effective sample size."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -34,13 +35,15 @@ def effective_size(
     chain: str | Sequence[str] | None = None,
     *,
     find_copies: bool = True,
+    file_order: bool | None = None,
     progress: Progress = silent,
 ) -> EffectiveSize:
     """How many independent rows would estimate the mean of `column` as well as these do.
 
     `weights` combines with `group` or `time`. With none of them the column is a series in file
-    order. For MCMC draws, `chain` names the column of chain labels, or lists one column per
-    chain; or pass one frame per chain. Without `column`, every parameter is diagnosed.
+    order, or independent rows if `file_order` is False; True makes a series of weighted rows too.
+    For MCMC draws, `chain` names the column of chain labels, or lists one column per chain; or
+    pass one frame per chain. Without `column`, every parameter is diagnosed.
     """
     frames = [frame] if isinstance(frame, pd.DataFrame) else list(frame)
     if not frames or not all(isinstance(each, pd.DataFrame) for each in frames):
@@ -60,7 +63,9 @@ def effective_size(
         elif is_stan_output(table):
             return chain_size(file_draws(_by_label(frames), column), progress)
     if not chains:
-        return _rows_size(table, column, weights, group, time, find_copies)
+        result = _rows_size(table, column, weights, group, time, find_copies, file_order)
+        estimates = {k: v for k, v in result.estimates.items() if weights or k != "kish"}
+        return replace(result, estimates=estimates)
     if weights or group:
         raise InputError("MCMC chains cannot be combined with weights or groups.")
     if len(chains) == 1:
@@ -83,6 +88,7 @@ def _rows_size(
     group: str | None,
     time: str | None,
     find_copies: bool,
+    file_order: bool | None,
 ) -> EffectiveSize:
     if column is None and (group or time or not weights):
         column = _only_column(frame, (weights, group, time))
@@ -109,7 +115,7 @@ def _rows_size(
         return weights_size(row_weights[used]).noting(notes)
 
     observed = Observations(column, values[used], row_weights[used])
-    if weights and not (group or time):
+    if weights and not (group or time or file_order):
         return weighted_mean_size(observed).noting(notes)
     if not observed.varies:
         return _without_spread(observed, "clusters" if group else "series").noting(notes)
@@ -119,13 +125,30 @@ def _rows_size(
     if time:
         dated = frame[time].dtype.kind == "M"
         return series_size(observed, times[used], time, dated).noting(notes)
-    if find_copies and (copies := _copies(frame, column, used)) is not None:
+    if find_copies and not weights and (copies := _copies(frame, column, used)) is not None:
         return copies_size(observed, copies).noting(notes)
+    if file_order is False:
+        return _independent_size(observed).noting(notes)
     result = series_size(observed, times[used])
-    order = "The rows were read as a series, in the order of the file."
-    if result.caution == "trend":
-        order += " If the file is only sorted by some column, this figure does not apply."
+    order = (
+        "With no time column, the order of the file was taken as time. If the rows are not in "
+        "time order, this figure does not apply."
+    )
     return result.noting([order, *notes])
+
+
+def _independent_size(observed: Observations) -> EffectiveSize:
+    error = observed.standard_error(observed.n)
+    return EffectiveSize(
+        observed.n,
+        observed.n,
+        "independent",
+        "The rows are taken as independent",
+        column=observed.name,
+        mean=observed.mean,
+        naive_se=error,
+        standard_error=error,
+    )
 
 
 def _check_names(frame: pd.DataFrame, roles: list[tuple[str | None, str]]) -> None:

@@ -9,6 +9,7 @@ from ..sufficiency.assess import Assessment
 from ..sufficiency.dependence import can_difference
 
 _LITTLE_GAIN = 0.25
+_A_TIE = 0.04  # between two mean squared errors
 
 Size = Callable[[float], str]
 """Words a mean squared error as a typical error."""
@@ -28,6 +29,14 @@ def still_to_collect(sample: Sample, needed: int) -> str:
     return f": about {more:,} more {group_nouns(sample)[more != 1]} of the same size"
 
 
+def groups_for(sample: Sample, rows: int) -> str:
+    """A clause on how many groups so many rows make; empty without groups."""
+    if sample.units.structure != "grouped":
+        return ""
+    count = math.ceil(rows * sample.units.count / sample.rows)
+    return f", which is {count:,} {group_nouns(sample)[count != 1]} of the same size"
+
+
 def dependence(sample: Sample, found: Assessment, size: Size) -> str:
     """What the rows are worth to this regression; empty for plain independent rows."""
     if sample.units.structure == "independent" and sample.weights is None:
@@ -44,6 +53,8 @@ def last_value(sample: Sample, found: Assessment, size: Size) -> str:
     whose = f"each {group_nouns(sample)[0]}'s" if sample.plan.group else "the"
     last = f"{whose} last value" if sample.plan.time else "the value in the row before"
     said = f"Simply repeating {last} misses by {size(error)}"
+    if math.isclose(error, found.error.estimate, rel_tol=_A_TIE):
+        return f"{said}, about the same as the model."
     if not found.dependence.last_value_beats(found.error.estimate):
         return f"{said}, so the model does better."
     said += ", which beats the model wherever that value is known"
@@ -55,9 +66,15 @@ def last_value(sample: Sample, found: Assessment, size: Size) -> str:
 def _worth(sample: Sample, found: Assessment) -> str:
     worth = round(found.dependence.effective_rows)
     kind = "independent" if sample.weights is None else "independent, equally weighted"
-    amount = "as many" if worth >= sample.rows else f"about {worth:,}"
-    ones = "one" if worth == 1 else "ones"
-    return f"For this regression the {sample.rows:,} rows are worth {amount} {kind} {ones}."
+    weighted = f'The rows are weighted by "{sample.settings.weights}". ' * (
+        sample.weights is not None
+    )
+    if worth >= sample.rows:
+        return f"{weighted}For this regression all {sample.rows:,} rows count in full."
+    return (
+        f"{weighted}For this regression the {sample.rows:,} rows are worth about {worth:,} {kind} "
+        f"{'one' if worth == 1 else 'ones'}."
+    )
 
 
 def _about_groups(sample: Sample, found: Assessment) -> str:

@@ -10,7 +10,8 @@ from ..diagnostics.omitted import Omission
 from ..diagnostics.robust import Estimate
 from ..phrases import counted, listed, named
 from ..sample.sample import Sample
-from .dependence_wording import group_nouns
+from .cautions import seasons
+from .dependence_wording import groups_for
 from .wording import number, r_squared
 
 IGNORES_SELECTION = (
@@ -69,11 +70,14 @@ class DiagnosticsWording:
             if one.share >= _WORTH_A_NOTE
         ]
         notes.append(self.log_advice)
+        if self.found.has_residuals:
+            notes.insert(0, seasons(self.found.sample, self.found.residuals))
         if self.found.assessment.verdict and (rows := self.found.influential_rows):
             which = listed([str(row) for row in sorted(one.row for one in rows)])
             subject = f"s {which} each move" if len(rows) > 1 else f" {which} alone moves"
-            notes.append(
-                f"Row{subject} the model or its error noticeably. Check for a mistake in the data."
+            notes.insert(
+                0,
+                f"Row{subject} the model or its error noticeably. Check for a mistake in the data.",
             )
         return [note for note in notes if note]
 
@@ -201,9 +205,12 @@ class DiagnosticsWording:
 
     @property
     def opinions_basis(self) -> str:
-        rules = self.found.opinions
+        rules, rows = self.found.opinions, self.found.sample.rows
+        have = round(rules.effective_rows)
+        worth = f", worth about {have:,} independent ones" * (have != rows)
         said = (
-            f"The rules are worked out for p = {counted(rules.parameters, 'candidate parameter')}"
+            f"There are {rows:,} rows{worth}. The rules are worked out for "
+            f"p = {counted(rules.parameters, 'candidate parameter')}"
         )
         if rules.r2 is None or rules.riley is None:
             return f"{said}. Riley's criteria and the power of the F test need an R² to plan for."
@@ -257,13 +264,9 @@ class FocusWording:
         )
         if needed is None:
             return f"{said} No practical number of rows would give 80% power."
-        groups = ""
-        if sample.units.structure == "grouped":
-            count = math.ceil(needed.estimate * sample.units.count / sample.rows)
-            groups = f", which is {count:,} {group_nouns(sample)[count != 1]} of the same size"
         return (
             f"{said} For an 80% chance (80% power), about {needed.estimate:,} rows ({needed.low:,} "
-            f"to {needed.high:,}) are needed{groups}."
+            f"to {needed.high:,}) are needed{groups_for(sample, needed.estimate)}."
         )
 
     @property

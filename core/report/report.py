@@ -76,8 +76,9 @@ class Report:
 
     @property
     def notes(self) -> list[str]:
+        """The most important first."""
         read = self.origin.notes if self.origin else ()
-        return [*read, *self.diagnostics_wording.notes, *self.wording.notes]
+        return [*self.wording.warnings, *self.diagnostics_wording.notes, *self.wording.notes, *read]
 
     @property
     def methods(self) -> str:
@@ -145,7 +146,7 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """Plain values that make strict JSON. What does not apply is None."""
         sample, curves, found = self.sample, self.curves, self.assessment
-        needed, subsample = found.rows_needed, curves.subsample
+        needed = found.rows_needed
         return {
             "format": FORMAT,
             "rows": {
@@ -155,12 +156,7 @@ class Report:
                 "structure": "grouped" if sample.plan.drop_copies else sample.units.structure,
             },
             "order": [term.name for term in curves.order],
-            "curves": {
-                "in_sample": _curve(curves.in_sample),
-                "split": curves.split and _curve(curves.split),
-                "cross_validation": _curve(curves.cross_validation),
-                "subsample": {"d2": subsample.d2.tolist(), "k1": subsample.k1, "s1": subsample.s1},
-            },
+            "curves": curve_values(curves),
             "k1": self.k1,
             "model": {"intercept": self.model.intercept, "coefficients": self.model.coefficients},
             "f_test_terms": curves.f_test_terms,
@@ -184,6 +180,16 @@ def _saved(text: str, path: Destination, encoding: str = "utf-8") -> str:
     if path is not None:
         Path(path).write_bytes(text.encode(encoding))  # the same bytes on every system
     return text
+
+
+def curve_values(curves: Curves) -> dict[str, Any]:
+    subsample = curves.subsample
+    return {
+        "in_sample": _curve(curves.in_sample),
+        "split": curves.split and _curve(curves.split),
+        "cross_validation": _curve(curves.cross_validation),
+        "subsample": {"d2": subsample.d2.tolist(), "k1": subsample.k1, "s1": subsample.s1},
+    }
 
 
 def _curve(curve: Curve) -> dict[str, Any]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..phrases import counted, listed
+from ..phrases import counted
 from ..sample.sample import Sample
 from ..selection.curves import Curves
+from ..settings import Settings
 from ..sufficiency.assess import Assessment
 from ..sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
+from . import cautions
 from .dependence_wording import dependence, group_nouns, still_to_collect
 from .model import Model
 
@@ -21,6 +23,8 @@ DROPPING_FLATTERS = (
     "Dropping candidates after seeing the results flatters the answer: the choice has used the "
     "data, and no check here can allow for that. Quote the verdict for the list you began with."
 )
+PAPER = "Determination of the Representative Sample Size in Linear Regression"
+FACTOR = "a factor of "
 SHAPES = {
     "a": "falls, then rises",
     "b": "falls, then stays level",
@@ -45,14 +49,22 @@ def r_squared(value: float) -> str:
     return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
 
 
-def equation(response: str, model: Model) -> str:
+def predicted(settings: Settings) -> str:
+    """The response as it is modelled, before there is a sample to ask."""
+    name = f"log({settings.response})" if settings.log_response else settings.response
+    return f"change in {name}" if settings.difference else name
+
+
+def equation(response: str, model: Model, space: str = " ") -> str:
+    """`space` goes inside each term: a no-break space keeps it on one line."""
     parts = [
         f"{'−' if value < 0 else '+'} {number(abs(value), model.figures)} × "
         + (f"[{name}]" if name not in plain and " = " in name and name[0] != "(" else name)
         for plain in [{term.name for term in model.terms}]
         for name, value in model.coefficients.items()
     ]
-    return " ".join([f"{response} = {number(model.intercept, model.figures)}", *parts])
+    start = f"{response} = {number(model.intercept, model.figures)}"
+    return " ".join(part.replace(" ", space) for part in [start, *parts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +76,10 @@ class Wording:
     @property
     def title(self) -> str:
         """The verdict in a few words."""
+        return self._outcome + " (provisional)" * bool(self.sample.suspect_codes)
+
+    @property
+    def _outcome(self) -> str:
         found = self.assessment
         if found.obstacle:
             return "Exact fit" if found.obstacle == "exact fit" else "Too few to judge"
@@ -125,6 +141,12 @@ class Wording:
             return f"An R² above {ceiling} would have shown, so more rows are unlikely to help."
         if needed.estimate is None:
             floor = found.learning.floor if found.learning else 0.0
+            if needed.low and needed.low <= self.sample.rows:
+                return (
+                    "Your goal may already be met, but more likely it never will be: even "
+                    f"unlimited rows are expected to leave errors near {self.size(floor)}. Better "
+                    "predictors would help more than more rows."
+                )
             hope = f"; with luck, {needed.low:,} rows might do" if needed.low else ""
             return (
                 f"Even unlimited rows are expected to leave errors near {self.size(floor)}, more "
@@ -159,20 +181,38 @@ class Wording:
         return f"{self.title}: {support} {self.need} {self.expectation}".strip()
 
     def size(self, mean_square: float) -> str:
-        """A mean squared error as a typical error: ±240, or ×/÷1.35 for a logged response."""
+        """A mean squared error as a typical error: ±240, or a factor for a logged response."""
         root = math.sqrt(mean_square)
         if self.sample.settings.log_response and root < 20:
-            return f"×/÷{number(math.exp(root), 3 + (root < 0.05))}"
+            return f"{FACTOR}{number(math.exp(root), 3 + (root < 0.05))}"
         return f"±{number(root)}"
 
     @property
     def what_size_covers(self) -> str:
         error = self.assessment.error
+        size = self.size(error.estimate)
+        what = f"{size} is the root mean squared error"
+        if size.startswith(FACTOR):
+            times = size.removeprefix(FACTOR)
+            what = f"A typical prediction is {times} times too high or too low (root mean square)"
         return (
-            f"{self.size(error.estimate)} is the root mean squared error: "
+            f"{what}: "
             f"{error.covered:.0%} of the held-out predictions missed by less. The true figure is "
             f"between {self.size(error.low)} and {self.size(error.high)} (90% interval)."
         )
+
+    @property
+    def about_s1(self) -> str:
+        """Why the chart's S1 is not the error that the verdict quotes."""
+        s1, quoted = self.curves.cross_validation.s1, self.size(self.assessment.error.estimate)
+        if self.assessment.obstacle == "exact fit":
+            return ""
+        said = f"S1 is a squared error, and amounts to {self.size(s1)}."
+        if self.size(s1) == quoted:
+            return said
+        why = " It tends to be too low, because K1 was picked on the same curve."
+        said += why * (s1 < self.assessment.error.estimate)
+        return f"{said} The verdict's {quoted.removeprefix('a ')} is from a separate test."
 
     @property
     def goal(self) -> str:
@@ -216,15 +256,6 @@ class Wording:
         return dependence(self.sample, self.assessment, self.size)
 
     @property
-    def suspect_codes(self) -> str:
-        """Empty unless a value in use looks like a code for "missing"."""
-        codes = [f'{code:.10g} in "{name}"' for name, code in self.sample.suspect_codes]
-        return ", ".join(codes) and (
-            f'Far from all other values, and often a code for "missing": {listed(codes)}. '
-            "Such a code spoils every figure here until it is marked as missing."
-        )
-
-    @property
     def f_test(self) -> str:
         """What a standard forward selection would have kept, and what that costs."""
         found, kept = self.assessment, self.curves.f_test_terms
@@ -247,24 +278,30 @@ class Wording:
             "borderline": "That might be enough.",
             "insufficient": "That would not be enough yet.",
         }[found.rows_needed.verdict_for(rows + more_rows)]
+        if found.verdict == "sufficient":
+            outlook = "You have enough already."
+        elif found.rows_needed.estimate is None:
+            outlook = "That is unlikely to meet your goal."
         return (
             f"With {rows + more_rows:,} rows, expect errors near {self.size(then)} in place of "
             f"{self.size(now)}. {outlook} No number of rows gets below about {self.size(floor)}."
         )
 
     @property
+    def warnings(self) -> list[str]:
+        """What may overturn the verdict, the gravest first."""
+        sample, curves = self.sample, self.curves
+        leak = "" if self.assessment.obstacle else cautions.leak(curves)
+        said = [cautions.suspect_codes(sample), leak, cautions.lax_goal(sample, curves)]
+        return list(filter(None, [*said, cautions.unused_weights(sample)]))
+
+    @property
     def notes(self) -> list[str]:
         """What was dropped, assumed or capped."""
         sample, curves, found = self.sample, self.curves, self.assessment
-        notes = [self.suspect_codes, sample.plan.found or "", *sample.notes, *curves.notes]
-        notes.append(self.dependence)
+        notes = [sample.plan.found or "", self.dependence, *sample.notes, *curves.notes]
         if found.obstacle:
             notes.append(self.need)
-        elif curves.max_terms and curves.in_sample.r2[1] > 0.9999 > curves.in_sample.r2[0]:
-            notes.append(
-                f'"{curves.order[0].name}" alone fits almost exactly. That may be a leak: check '
-                "that it is not the response in another form."
-            )
         if np.isin(sample.response, (sample.response.min(), sample.response.max())).all():
             notes.append(
                 "The response has only two values. A linear model estimates the chance of the "

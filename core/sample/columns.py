@@ -44,7 +44,18 @@ _NAME_NAME = re.compile(r"(.* )?(name|surname|e ?mail|address)")
 _REMARK_NAME = re.compile(r"(comment|remark|note)s?")
 _DATE_NAME = re.compile(r"(.* )?(date|datum|fecha)( .*)?")
 _RESPONSE_NAME = re.compile(r"y|response|outcome|target|dependent|dv")
-_NO_RESPONSE_NAME = re.compile(r"year|time|t|w|pw|weights|sampling weight|group|cluster|fold|chain")
+_OUTCOME_NAME = re.compile(r"(.* )?(wage|salary|earnings|price|sales|yield|score|result|mpg)")
+_NO_RESPONSE_NAME = re.compile(r"year|time|t|w|group|cluster|fold|chain")
+# Not "weight", "wt" or "wgt" alone, which as often hold the weight of a body.
+_SURVEY_WEIGHTS_NAME = re.compile(
+    r"pw|weights|fnlwgt|wt(mec|int) 2 yr"
+    r"|(p|d|an|psp|per|hh|svy|samp|sampling|survey|design) ?(weights?|wt|wgt|wght)"
+)
+_HOW_TO_SETTLE = {
+    "stray_as_missing": "--stray-as-missing on the command line, or stray_as_missing",
+    "decimal": "--decimal on the command line, or decimal",
+    "day_first": "--day-first or --no-day-first on the command line, or day_first",
+}
 
 _LOW_CODES = (-1, -7, -8, -9, -66, -77, -88, -97, -98, -99, -99.9, -99.99, -777, -888, -997, -998)
 _HIGH_CODES = (77, 88, 97, 98, 99, 99.9, 777, 888, 997, 998, 8888, 9997, 9998)
@@ -69,7 +80,7 @@ def describe_columns(frame: pd.DataFrame) -> dict[str, Column]:
 
 
 def guess_response(frame: pd.DataFrame) -> str:
-    """The column named like a response, or else the last one of measurements."""
+    """The column named like a response or an outcome, or else the last one of measurements."""
 
     def merit(column: Column) -> tuple[bool, ...]:
         words = name_words(column.name)
@@ -77,13 +88,18 @@ def guess_response(frame: pd.DataFrame) -> str:
             column.kind == "number",
             not column.left_out,
             bool(_RESPONSE_NAME.fullmatch(words)),
-            not _NO_RESPONSE_NAME.fullmatch(words),
+            not (_NO_RESPONSE_NAME.fullmatch(words) or names_survey_weights(column.name)),
+            bool(_OUTCOME_NAME.fullmatch(words)),
         )
 
     merits = {name: merit(column) for name, column in describe_columns(frame).items()}
     highest = max(merits.values())
     best = [name for name in reversed(merits) if merits[name] == highest]
     return next((name for name in best if frame[name].nunique() > 2), best[0])
+
+
+def names_survey_weights(name: str) -> bool:
+    return bool(_SURVEY_WEIGHTS_NAME.fullmatch(name_words(name)))
 
 
 def suspect_codes(frame: pd.DataFrame, name: str) -> tuple[float, ...]:
@@ -131,7 +147,9 @@ def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Colum
     if problem := read_problem(frame, name):
         is_id = _ID_NAME.fullmatch(name_words(name))
         left_out = _DATES if problem.kind == "date" else _ID if is_id else sparse
-        return Column(name, problem.kind, left_out, problem.message)
+        how = _HOW_TO_SETTLE.get(problem.option or "")
+        hint = f" The option for it is {how} in read_table." if how else ""
+        return Column(name, problem.kind, left_out, problem.message + hint)
 
     cells = pa.array(values.astype("str"), pa.string(), from_pandas=True)
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells

@@ -144,8 +144,9 @@ def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[str]) -> tuple[_Rows, d
     if lost:
         worst = sorted(lost, key=lambda name: -len(lost[name]))
         costs = ", ".join(f'"{name}" in {len(lost[name]):,}' for name in worst[:6])
+        count = len(rows.positions) - len(kept)
         notes.append(
-            f"{len(rows.positions) - len(kept):,} of {len(rows.positions):,} rows are left out "
+            f"{count:,} of {len(rows.positions):,} rows {'is' if count == 1 else 'are'} left out "
             f"for a missing value: {costs}{', and others' * (len(worst) > 6)}."
         )
     if rows.weights and len(zero := kept[rows.weights.values[kept] == 0]):

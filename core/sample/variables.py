@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
+from ..phrases import named
 from ..settings import Settings
 from ..tables.origin import file_row, value_labels
 from .columns import Column, describe_column
@@ -84,6 +85,10 @@ def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> V
     return read_factor(frame, name)
 
 
+class LabelledResponseError(InputError):
+    """The response's numbers are codes for categories, and were not declared `numeric`."""
+
+
 def read_response(frame: pd.DataFrame, settings: Settings) -> Variable:
     name = settings.response
     column = describe_column(frame, name)
@@ -94,6 +99,14 @@ def read_response(frame: pd.DataFrame, settings: Settings) -> Variable:
             raise InputError(
                 f'The response "{name}" holds {what}. A linear regression predicts a number: '
                 "choose a numeric column, or code a yes/no answer as 1 and 0."
+            )
+    if column.kind != "number" and value_labels(frame, name) and name not in settings.numeric:
+        levels = read_factor(frame, name).levels or ()
+        if len(levels) > 2:
+            raise LabelledResponseError(
+                f'The response "{name}" holds codes for the categories {named(levels, 4)}, and a '
+                "linear regression predicts a number. Choose another column or, if the codes are "
+                "a scale such as a rating, declare the column numeric."
             )
     response = _read_number(frame, name, "response")
     if not settings.log_response:

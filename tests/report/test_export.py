@@ -67,9 +67,10 @@ def sheets_of(report):
 
 def test_the_page_says_what_the_report_says(wheat):
     page, charts = page_of(wheat)
-    text, words = page.get_text(), wheat.wording
+    text, words = page.get_text().replace("\N{NO-BREAK SPACE}", " "), wheat.wording
     for said in (words.title, words.need, wheat.equation, wheat.methods, words.f_test, ASSUMPTION):
         assert text.count(said) == 1
+    assert " × " not in page.select_one("pre").get_text()  # no break inside a term
     assert EXAMPLES["wheat"].credit in text
     assert {place["data-chart"] for place in page.select("[data-chart]")} <= set(charts)
     drawn = next(t for t in charts["held_out_error"]["data"] if t.get("name") == "Held-out rows")

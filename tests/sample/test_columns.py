@@ -100,6 +100,8 @@ def test_the_response_is_guessed(shared):
     assert guess_response(read_table(shared / "reference" / "hitters.csv").frame) == "Salary"
     assert guess_response(BASE[["y", "a", "b"]]) == "y"
     assert guess_response(BASE[["a", "b"]].assign(id=COUNT, male=COUNT % 2, year=COUNT)) == "b"
+    assert guess_response(BASE[["a", "b"]].set_axis(["wage", "age"], axis=1)) == "wage"
+    assert guess_response(BASE[["a", "b"]].set_axis(["a", "perwt"], axis=1)) == "a"
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 """The Verdict, Curves and As-in-the-paper pages say what the library says."""
 
+import io
 import json
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from core import Simulation, check, simulate
+from core import Simulation, check, effective_size, simulate
 from core.report.wording import DROPPING_FLATTERS, number, r_squared
 from core.sample.examples import EXAMPLES
 from ui.widgets import escape
@@ -162,3 +163,65 @@ def test_a_series_can_be_differenced_and_back(app, choose, upload, time):
     assert shows(app, "199 rows")
     click(app, "Predict the level")
     assert not shows(app, "199 rows")
+
+
+def classes():
+    frame, number = simulated(rows=240, candidates=3), np.arange(240) // 8
+    shift = 3 * frame["y"].std() * np.random.default_rng(0).normal(size=30)
+    return frame.assign(y=frame["y"] + shift[number], school=[f"s{n}" for n in number])
+
+
+def test_a_found_group_shows_in_the_sidebar_and_sets_the_effective_size(app, upload, widget):
+    upload(classes())
+    assert widget("group").placeholder == "school (found)"
+    assert widget("predictors").value == ["x1", "x2", "x3"]
+    app.switch_page("pages/effective_size.py").run()
+    assert app.subheader[0].value == escape(effective_size(classes(), "y", group="school").sentence)
+
+
+def test_file_order_is_time_only_on_request(app, upload):
+    frame = simulated(rows=60, candidates=3)
+    upload(frame)
+    app.switch_page("pages/effective_size.py").run()
+    assert shows(app, "The rows look independent")
+    assert app.metric[0].value == "60"
+    app.main.toggle[0].set_value(True).run()
+    assert app.subheader[0].value == escape(effective_size(frame, "y").sentence)
+
+
+def test_labelled_codes_are_the_response_only_once_called_a_scale(app, choose, upload):
+    file, frame = io.BytesIO(), simulated(rows=60, candidates=3)
+    frame["kind"] = pd.Categorical(["low", "middle", "high"] * 20)
+    frame.to_stata(file, write_index=False)
+    upload(file.getvalue(), "table.dta")
+    choose(response="kind")
+    assert "codes for the categories" in app.error[0].value
+    click(app, "It is a scale")
+    assert not app.error
+
+
+def test_a_stray_cell_is_settled_where_its_error_shows(app, upload):
+    frame = simulated(rows=60, candidates=3).astype({"x2": object})
+    frame.loc[3, "x2"] = "broken"
+    upload(frame)
+    assert "command line" not in app.error[0].value
+    click(app, "Read such cells as missing")
+    assert shows(app, "1 of 60 rows is left out")
+
+
+def test_survey_weights_and_missing_codes_are_each_one_click(app, upload):
+    frame = simulated(rows=60, candidates=3).assign(pw=np.tile([1.5, 2.5, 7.0], 20))
+    frame.loc[:2, "x1"] = -999
+    upload(frame)
+    assert "provisional" in app.title[0].value
+    click(app, "Make them missing")
+    assert "provisional" not in app.title[0].value
+    click(app, "Use it as the weights")
+    assert shows(app, 'weighted by "pw"')
+    assert not app.warning
+
+
+def test_the_acceptable_error_of_a_logged_response_is_typed_as_a_factor(app, choose, widget):
+    choose(log_response=True, acceptable_factor=1.2)
+    assert shows(app, "errors on new data of a factor of 1.20 or less")
+    assert widget("acceptable_factor").value == 1.2

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ui import results
+from ui import results, state
 
 
 @pytest.fixture
@@ -105,12 +105,62 @@ def test_the_check_runs_again_only_for_other_data_or_settings(
     app, choose, upload, frame, monkeypatch
 ):
     upload(frame)
-    calls, explore = [], results.explore
-    monkeypatch.setattr(results, "explore", lambda *given: calls.append(1) or explore(*given))
+    calls, trace = [], results.trace_curves
+    monkeypatch.setattr(results, "trace_curves", lambda *given: calls.append(1) or trace(*given))
     app.switch_page("pages/curves.py").run()
     assert len(calls) == 0
     choose(seed=1)
     assert len(calls) == 1
+    app.switch_page("pages/verdict.py").run()
+    monkeypatch.setattr(results, "conclude", None)
+    choose(focus_term="a", smallest_effect=0.5)
+    assert len(calls) == 1
+    assert any("detect an effect of 0.5" in text.value for text in app.markdown)
+    app.switch_page("pages/curves.py").run()
     frame.iloc[17, 1] += 1e-6
     upload(frame)
     assert len(calls) == 2
+
+
+def test_a_widget_of_the_last_table_cannot_change_the_next(frame, monkeypatch):
+    """A browser can send the old box's value along with the upload, whose callback runs first."""
+    monkeypatch.setattr(state.st, "session_state", {})
+    state.use_file("first.csv", frame.to_csv(index=False).encode())
+    state.change_settings(log_response=True)
+    old_box = state.setting("log_response")
+    state.use_file("other.csv", frame.add_prefix("other ").to_csv(index=False).encode())
+    old_box["on_change"]()
+    assert not state.settings().log_response
+
+
+def test_a_file_that_shares_only_the_response_is_unrelated(choose, widget, upload, frame):
+    upload(frame)
+    choose(response="y", hierarchy=True)
+    upload(frame.set_axis(["y", "p", "q", "r"], axis=1))
+    assert not widget("hierarchy").value
+
+
+@pytest.mark.parametrize("scale", ["log_response", "difference"])
+def test_a_new_scale_drops_the_old_units_and_shows_in_the_header(app, choose, upload, frame, scale):
+    upload(frame.assign(y=frame.y + 20, t=range(40)))
+    choose(response="y", time="t", acceptable_error=0.9, focus_term="a", smallest_effect=0.5)
+    choose(**{scale: True})
+    changes = app.session_state["_visit"].changes["file"]
+    assert (changes["acceptable_error"], changes["smallest_effect"]) == (None, None)
+    assert {"log_response": "log(y)", "difference": "change in y"}[scale] in summary(app)
+
+
+def test_the_response_is_asked_for_until_it_is_chosen(app, choose, upload, frame):
+    def asked():
+        return any("only a guess" in box.label for box in app.main.selectbox)
+
+    assert not asked()
+    upload(frame)
+    choose(seed=2)
+    assert asked()
+    choose(guessed_response="a")
+    assert not asked()
+    assert "] a :gray" in summary(app)
+    upload(frame.add_prefix("other "))
+    next(button for button in app.button if button.label.startswith("Yes")).click().run()
+    assert not asked()

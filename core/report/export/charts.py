@@ -13,7 +13,7 @@ def report_figures(report: Report) -> dict[str, go.Figure]:
     """Every figure that applies, by the name that its saved picture gets."""
     sample, curves, found = report.sample, report.curves, report.diagnostics
     figures = {
-        "held_out_error": by_terms.held_out_error(sample, curves),
+        "held_out_error": by_terms.held_out_error(sample, curves, kept=report.k1 == curves.k1),
         "in_sample_error": by_terms.in_sample_error(curves),
         "held_out_correlation": by_terms.held_out_correlation(curves),
         "in_sample_correlation": by_terms.in_sample_correlation(curves),

@@ -6,21 +6,21 @@ import json
 from functools import cache
 from typing import Any
 
-import pandas as pd
 import plotly.graph_objects as go
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from ...phrases import counted
-from ..diagnostics_wording import IGNORES_SELECTION, figures, p_value, span
+from ..diagnostics_wording import IGNORES_SELECTION
 from ..figures import style
 from ..report import Report
-from ..wording import ASSUMPTION, number
+from ..wording import ASSUMPTION, PAPER, equation
 from . import summary
 from .assets import FOLDER, chart_saver, read_asset
 from .charts import on_white, report_figures
 from .provenance import provenance_rows
 from .reproduce import where_to_run
+from .tables import printed_coefficients, printed_opinions
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(FOLDER),
@@ -29,8 +29,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {word.__name__: word for word in (counted, figures, number, p_value, span)}
-_TEMPLATES.tests["known"] = pd.notna
+_TEMPLATES.filters["counted"] = counted
 
 
 def report_page(report: Report) -> str:
@@ -40,7 +39,10 @@ def report_page(report: Report) -> str:
         report=report,
         headings={name: style.heading(figure) for name, figure in drawn.items()},
         charts={name: _chart(name, on_white(figure)) for name, figure in drawn.items()},
-        tables={name: table.to_dict("records") for name, table in report.tables.items()},
+        equation=equation(report.sample.response_name, report.model, "\N{NO-BREAK SPACE}"),
+        coefficients=printed_coefficients(report),
+        opinions=printed_opinions(report),
+        paper=PAPER,
         accuracy=summary.accuracy_rows(report),
         notes=summary.data_notes(report),
         mean_size=summary.size_for_the_mean(report),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...phrases import counted, named
+from ...phrases import counted, listed, named
 from ...sample.sample import Sample
 from ...selection.splits import PARTS
 from ...selection.trace import SUBSAMPLES
 from ...settings import FUNCTIONS
-from ..dependence_wording import group_nouns
+from ..dependence_wording import group_nouns, groups_for
 from ..report import Report
 from ..wording import r_squared
 from .provenance import version
@@ -20,7 +20,13 @@ _OUTCOMES = {
 
 
 def methods_paragraph(report: Report) -> str:
-    parts = (_data(report), _selection(report), _error(report), _sufficiency(report))
+    parts = (
+        _data(report),
+        _selection(report),
+        _error(report),
+        _sufficiency(report),
+        _one_effect(report),
+    )
     return " ".join(sentence for part in parts for sentence in part)
 
 
@@ -32,6 +38,8 @@ def _data(report: Report) -> Iterator[str]:
         f'sample was large enough for a linear regression of "{sample.response_name}", using '
         f"{sample.rows:,}{of_read} observations."
     )
+    if codes := [f'{code:.10g} in "{name}"' for name, code in settings.missing_codes]:
+        yield f"We recoded {listed(codes, 20)} as missing."
     if sample.lost_rows:
         zero = " or a weight of zero" * (sample.weights is not None)
         yield f"Observations with a missing value{zero} were excluded."
@@ -61,6 +69,9 @@ def _selection(report: Report) -> Iterator[str]:
     candidates = counted(len(sample.terms) - len(sample.forced), "candidate term")
     if kinds := [name for name in FUNCTIONS if any(t.function == name for t in sample.terms)]:
         candidates += f" (including transformations: {', '.join(kinds)})"
+    offered = [name for term in sample.terms[len(sample.forced) :] for name in term.sources]
+    if offered:
+        candidates += f" from {named(list(dict.fromkeys(offered)), 30)}"
     always = [term.name for term in sample.forced]
     forced = f", with {named(always, 10)} in every model" if always else ""
     hierarchy = "; a power or product could enter only after its variables"
@@ -76,8 +87,8 @@ def _selection(report: Report) -> Iterator[str]:
     )
     if report.verdict != "no signal":
         names = [term.name for term in curves.order[: report.k1]]
-        listed = f" ({named(names, 10)})" if names else ""
-        yield f"This gave {counted(report.k1, 'term') if names else 'no term'}{listed}."
+        which = f" ({named(names, 10)})" if names else ""
+        yield f"This gave {counted(report.k1, 'term') if names else 'no term'}{which}."
         return
     test = "permutation" if sample.units.structure == "independent" else "sign-flipping"
     yield (
@@ -100,10 +111,12 @@ def _error(report: Report) -> Iterator[str]:
         return
 
     def root(mean_square: float) -> str:
-        return size(mean_square).removeprefix("±").replace("×/÷", "a factor of ")
+        return size(mean_square).removeprefix("±")
 
+    folds = {"grouped": " of whole clusters", "serial": " of contiguous blocks of time"}
     yield (
-        f"By {PARTS}-fold cross-validation at that number of terms, run {SUBSAMPLES // PARTS} "
+        f"By {PARTS}-fold cross-validation{folds.get(report.sample.units.structure, '')} at that "
+        f"number of terms, run {SUBSAMPLES // PARTS} "
         "times with selection inside each fold, the root mean squared error on new data was "
         f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}) and R² was "
         f"{r_squared(error.r2)}."
@@ -132,7 +145,15 @@ def _sufficiency(report: Report) -> Iterator[str]:
         top = f"to {needed.high:,}" if needed.high else "or more"
         span = f"80% range {needed.low:,} {top}"
         outcome = f"That takes about {needed.estimate:,} observations ({span})"
+        outcome += groups_for(report.sample, needed.estimate)
     if needed.estimate is None and found.verdict == "borderline":
         yield f"{outcome}, though the range of the estimate includes the present size."
     else:
         yield "; ".join(filter(None, [outcome, _OUTCOMES.get(found.verdict or "")])) + "."
+
+
+def _one_effect(report: Report) -> Iterator[str]:
+    if words := report.focus_wording:
+        others = counted(len(words.focus.adjusted_for), "other candidate")
+        yield f"One coefficient was examined separately, adjusted for {others}."
+        yield from filter(None, [words.effect, words.power])

@@ -90,6 +90,8 @@ def size_for_the_mean(report: Report) -> EffectiveSize | None:
         return None
     frame = pd.DataFrame({name: sample.response} | {given[role]: roles[role] for role in given})
     try:
-        return effective_size(frame, name, *map(given.get, roles), find_copies=False)
+        return effective_size(
+            frame, name, *map(given.get, roles), find_copies=False, file_order=sample.plan.serial
+        )
     except InputError:  # such as a series with several rows at one time
         return None

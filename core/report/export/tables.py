@@ -1,29 +1,75 @@
-"""A report's numbers as DataFrames, at full precision. What does not apply is missing."""
+"""A report's numbers as DataFrames, at full precision. What does not apply is missing.
+
+The `printed_` tables hold the same as text, for the dashboard and the HTML report.
+"""
 
 import numpy as np
 import pandas as pd
 
 from ...diagnostics.values import as_values
-from ..report import Report
+from ...selection.curves import Curves
+from ..diagnostics_wording import figures, p_value, span
+from ..report import Report, curve_values
+from ..wording import number, r_squared
 
 INTERCEPT = "(Intercept)"
 
 
 def report_tables(report: Report) -> dict[str, pd.DataFrame]:
     return {
-        "curves": _curves(report),
+        "curves": _curves(report.curves),
         "coefficients": _coefficients(report),
         "selection": _selection(report),
         "second_opinions": _second_opinions(report),
     }
 
 
-def _curves(report: Report) -> pd.DataFrame:
+def printed_curves(curves: Curves) -> pd.DataFrame:
+    exact = _curves(curves)
+    table = pd.DataFrame({"k": exact["k"], "Term added": exact["term_added"].fillna("")})
+    for key, name in (
+        ("in_sample", "Fitted"),
+        ("split", "Split"),
+        ("cross_validation", "Held-out"),
+    ):
+        if f"{key}_d" in exact:
+            table[f"{name} D"] = exact[f"{key}_d"].map(number)
+            table[f"{name} R²"] = exact[f"{key}_r2"].map(r_squared)
+    return table.assign(D2=exact["subsample_d2"].map(number))
+
+
+def printed_coefficients(report: Report) -> pd.DataFrame:
+    table = report.diagnostics.coefficients
+    rows = [
+        (
+            name,
+            number(estimate.value, max(5, figures(estimate))),
+            "" if estimate.standard_error is None else number(estimate.standard_error),
+            span(estimate),
+            "" if estimate.p_value is None else p_value(estimate.p_value),
+        )
+        for name, estimate in [(INTERCEPT, table.intercept), *table.slopes.items()]
+    ]
+    headings = ["Term", "Coefficient", "Standard error", "95% interval", "p value"]
+    return pd.DataFrame(rows, columns=headings)
+
+
+def printed_opinions(report: Report) -> pd.DataFrame:
+    rows = [
+        (rule, "Does not apply", "", aim)
+        if pd.isna(asked)
+        else (rule, "Yes" if met else "No", f"{asked:,}", aim)
+        for rule, aim, asked, met in _second_opinions(report).itertuples(index=False)
+    ]
+    return pd.DataFrame(rows, columns=["Rule", "Met?", "Rows", "Its aim"])
+
+
+def _curves(curves: Curves) -> pd.DataFrame:
     """One row for each k. The columns are named after the keys of `to_dict()["curves"]`."""
-    values = report.to_dict()
-    table = pd.DataFrame({"term_added": pd.array([None, *values["order"]], "str")})
+    names = [None, *(term.name for term in curves.order)]
+    table = pd.DataFrame({"term_added": pd.array(names, "str")})
     table.insert(0, "k", table.index)
-    for name, curve in values["curves"].items():
+    for name, curve in curve_values(curves).items():
         for key, numbers in (curve or {}).items():
             if isinstance(numbers, list):
                 table[f"{name}_{key}"] = pd.Series(numbers, dtype=float)

@@ -21,6 +21,8 @@ _LEFT_OUT = {"independent": "row", "grouped": "group", "serial": "block of time"
 _ERROR = "Mean squared error"
 _HEADROOM = 2.5  # a zoomed axis ends at this many times the lowest error…
 _WORTH_SHOWING = 4.0  # …or reaches up to D(0), if that is no more than this many times
+_FEW_POINTS = 5  # a curve this short cannot spare a point…
+_FAR_ABOVE = 10.0  # …unless it is this many times the lowest error
 _MOST_DOTS = 40
 _SKETCHES: dict[Shape, str] = {
     "a": "M10 6C20 36 28 42 38 42S62 30 86 14",
@@ -35,11 +37,18 @@ def held_out_error(
     *,
     zoom: bool = True,
     as_in_paper: bool = False,
+    kept: bool = True,
     title: str = "Figure 5. Error on held-out rows",
 ) -> go.Figure:
-    """Figure 5 by Algorithm 2, over the in-sample error. The paper's K1 is the bare minimum."""
+    """Figure 5 by Algorithm 2, over the in-sample error. The paper's K1 is the bare minimum.
+
+    `kept` is False where the verdict puts the dip down to chance.
+    """
     curve = curves.cross_validation
     where = "is lowest" if as_in_paper else "stops falling"
+    reading = f"Look for K1, where the solid line {where}: more terms do not help."
+    if not kept:
+        reading = "The dip at K1 could be chance, so its terms are not kept."
     fitted = _in_sample_line(curves, curves.in_sample.d)
     return _error_figure(
         [*_held_out_traces(curve, curves.order, HELD_OUT), fitted],
@@ -48,8 +57,7 @@ def held_out_error(
         error_range(curve, zoom=zoom, below=curves.in_sample.d),
         title=title,
         look_for=f"Each {_LEFT_OUT[sample.units.structure]} is predicted by a model chosen without "
-        f"it. Look for K1, where the solid line {where}: more terms do not help. S1 is "
-        "the error there, and the band is one standard error.",
+        f"it. {reading} S1 is the error there, and the band is one standard error.",
         y_title=f"{_ERROR}, D̄(k)",
     )
 
@@ -204,6 +212,8 @@ def error_range(curve: HeldOutCurve, *, zoom: bool, below: Floats) -> Range:
     top, bottom = float(upper.max()), float(min((d - curve.standard_error).min(), below.min()))
     if zoom and curve.s1 > 1e-9 * d[0]:  # an exact fit has no valley to look into
         start = d[0] if d[0] <= _WORTH_SHOWING * curve.s1 else 0
+        if len(d) <= _FEW_POINTS:
+            start = d[d <= _FAR_ABOVE * curve.s1].max()
         top = min(top, max(_HEADROOM * curve.s1, 1.1 * start))
         bottom = max(bottom, float(min(d.min() - curve.standard_error.min(), 0.3 * d.min())))
     margin = 0.06 * (top - bottom)

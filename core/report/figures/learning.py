@@ -72,7 +72,7 @@ def learning_curve(report: Report, more_rows: int = 0) -> go.Figure | None:
         look_for="The error on new data falls as rows are added, ever more slowly. There are "
         "enough once it is under the green dotted line; the shading is an 80% range for where.",
         x_title="Rows in the sample (log scale)",
-        y_title="Typical error, ×/÷" if logged else "Typical error, ±",
+        y_title="Typical error, as a factor" if logged else "Typical error, ±",
         height=420,
         xaxis={
             "type": "log",

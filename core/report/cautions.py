@@ -1,0 +1,85 @@
+"""What may make a verdict mislead, as plain text. Each is empty where it does not apply."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..phrases import listed
+from ..sample.columns import names_survey_weights
+from ..sample.sample import Sample
+from ..selection.curves import Curves
+
+_SEASONAL_SHARE = 0.1  # of the squared error, to be worth a note
+
+
+def suspect_codes(sample: Sample) -> str:
+    codes = [f'{code:.10g} in "{name}"' for name, code in sample.suspect_codes]
+    return ", ".join(codes) and (
+        f'Far from all other values, and often a code for "missing": {listed(codes)}. '
+        "Such a code spoils every figure here until it is marked as missing."
+    )
+
+
+def lax_goal(sample: Sample, curves: Curves) -> str:
+    accepted = sample.settings.acceptable_error
+    if not accepted or accepted**2 < curves.cross_validation.baseline:
+        return ""
+    return (
+        "The error that you accept is larger than that of simply predicting the average, so it "
+        "takes no model to meet it. Check its units."
+    )
+
+
+def leak(curves: Curves) -> str:
+    if not (curves.max_terms and curves.in_sample.r2[1] > 0.9999 > curves.in_sample.r2[0]):
+        return ""
+    return (
+        f'"{curves.order[0].name}" alone fits almost exactly. That may be a leak: check '
+        "that it is not the response in another form."
+    )
+
+
+def likely_weights(sample: Sample) -> str | None:
+    """The predictor that looks like survey weights, where none are in use."""
+    numbers = (v for v in sample.variables.values() if v.levels is None and sample.weights is None)
+    return next(
+        (v.name for v in numbers if names_survey_weights(v.name) and v.values.min() > 0), None
+    )
+
+
+def unused_weights(sample: Sample) -> str:
+    if (name := likely_weights(sample)) is None:
+        return ""
+    return f'"{name}" looks like survey weights, but is used as a predictor and not as the weights.'
+
+
+def seasons(sample: Sample, residuals: Floats) -> str:
+    """Whether the residuals go with the month or the weekday of the time column."""
+    times = sample.times
+    if times is None or (times % 60).any() or not 1e6 < np.abs(times).max() < 1e11:
+        return ""  # not dates, which are held as seconds
+    from scipy.special import fdtrc
+
+    dates = pd.DatetimeIndex(times.astype("datetime64[s]"))
+    for name, unit, season in (("month", "M", dates.month), ("weekday", "D", dates.day_of_week)):
+        rows = pd.DataFrame({"season": season, "residual": residuals})
+        # Rows of one month or day are alike anyway, so the test is on their means.
+        means = rows.groupby(dates.to_period(unit)).mean()
+        between = means["season"].nunique() - 1
+        within = len(means) - between - 1
+        if not 0 < between < within:
+            continue
+        share, of_means = _explained(rows), _explained(means)
+        f = of_means / max(1 - of_means, 1e-12) * within / between
+        if share > _SEASONAL_SHARE and fdtrc(between, within, f) < 0.001:
+            return (
+                f'The errors follow the {name} of "{sample.plan.time}", which accounts for '
+                f"{share:.0%} of the remaining squared error. Add a column with the name of the "
+                f"{name} to the predictors."
+            )
+    return ""
+
+
+def _explained(table: pd.DataFrame) -> float:
+    fitted = table.groupby("season")["residual"].transform("mean").to_numpy(float)
+    return float(fitted.var() / (table["residual"].to_numpy(float).var() or 1.0))

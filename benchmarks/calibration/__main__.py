@@ -51,7 +51,7 @@ def main() -> None:
     populations = TUNING if options.tuning else REPORTED
     records = pd.concat(parallel(delayed(_run)(each, options.repeats) for each in populations))
     CACHE.mkdir(exist_ok=True)
-    records.to_csv(CACHE / "pilots.csv", index=False)
+    records.to_csv(CACHE / "pilots.csv", index=False)  # for a closer look
 
     simulated, real = _column(records[~records["real"]]), _column(records[records["real"]])
     print("| measure | simulated | real |\n|---|---|---|")

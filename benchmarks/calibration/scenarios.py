@@ -3,6 +3,10 @@
 from .populations import Population, Real, Synthetic
 
 _SCHOOL = "stype meals ell mobility not.hsg hsg some.col col.grad grad.sch full emer enroll"
+_HOUSE = """Lot_Area Year_Built Year_Remod_Add Mas_Vnr_Area Total_Bsmt_SF Gr_Liv_Area Full_Bath
+    Bedroom_AbvGr Fireplaces Garage_Area Wood_Deck_SF Open_Porch_SF Bldg_Type Central_Air"""
+_STATIONS = """Austin Quincy_Wells Belmont Archer_35th Oak_Park Western Clark_Lake Clinton Harlem
+    Monroe temp humidity pressure wind percip"""
 
 TUNING: list[Population] = [
     Synthetic("sparse", 5, 0.2),
@@ -33,6 +37,16 @@ TUNING: list[Population] = [
     Real("statsmodels", "fair", "affairs"),
     Real("mlbench", "Satellite", "x.17", leave_out="classes"),
     Real("mlbench", "LetterRecognition", "y.bar", leave_out="lettr"),
+    # y and z hold recording errors up to 50 times the typical spread, which no pilot foresees.
+    Real("ggplot2", "diamonds", "price", leave_out="y z"),
+    Real("ggplot2", "txhousing", "median", leave_out="city date"),
+    Real("AER", "CPS1988", "wage"),
+    Real("AER", "NMES1988", "visits"),
+    Real("AER", "CollegeDistance", "score"),
+    Real("statsmodels", "randhie", "mdvis"),
+    Real("survey", "apipop", "api00", only=_SCHOOL),
+    Real("carData", "SLID", "wages"),
+    Real("carData", "GSSvocab", "vocab"),
 ]
 
 REPORTED: list[Population] = [
@@ -60,16 +74,15 @@ REPORTED: list[Population] = [
     Synthetic("dense", 50, 0.5, "normal", "unequal"),
     Synthetic("dense", 50, 0.9, "correlated", "heavy"),
     Synthetic("dense", 200, 0.7),
-    # y and z hold recording errors up to 50 times the typical spread, which no pilot foresees.
-    Real("ggplot2", "diamonds", "price", leave_out="y z"),
-    Real("ggplot2", "txhousing", "median", leave_out="city date"),
-    Real("AER", "CPS1988", "wage"),
-    Real("AER", "NMES1988", "visits"),
-    Real("AER", "CollegeDistance", "score"),
-    Real("statsmodels", "randhie", "mdvis"),
-    Real("survey", "apipop", "api00", only=_SCHOOL),
-    Real("carData", "SLID", "wages"),
-    Real("carData", "GSSvocab", "vocab"),
+    Real("modeldata", "ames", "Sale_Price", only=_HOUSE),
+    Real("modeldata", "credit_data", "Income"),
+    Real("modeldata", "stackoverflow", "Salary"),
+    Real("modeldata", "lending_club", "int_rate", leave_out="sub_grade addr_state emp_length"),
+    Real("modeldata", "Chicago", "ridership", only=_STATIONS),
+    Real("survival", "flchain", "kappa", only="age sex sample.yr lambda creatinine mgus"),
+    Real("mlmRev", "Chem97", "score", only="gender age gcsescore"),
+    Real("mlmRev", "Hsb82", "mAch", leave_out="school cses"),
+    Real("mlmRev", "star", "math", only="gr cltype hdeg exp read ses schtype sx eth"),
 ]
 
 # Pure noise, with the rows to draw.

@@ -1,7 +1,7 @@
 """The error to expect on new data.
 
 The paper's S1 is too low, as K1 was picked on the curve that it is read from. Five-fold error at
-K1 shares less of that luck, and fitting on four fifths of the rows offsets what remains.
+K1 shares less of that luck, and fitting on four fifths of the rows offsets most of the rest.
 """
 
 import math
@@ -16,7 +16,6 @@ from ..selection.curves import Curves, Refit
 from ..selection.leave_one_out import unit_losses
 
 _Z90 = 1.645
-_LEAN = 1.45  # how much further an interval reaches up: rare large errors are often not yet seen
 # Past this multiple of Algorithm 2's error, the refits have failed for want of the missing fifth.
 _CLIFF = 2
 _ROOMY = 0.5  # parameters per row up to which a refit is never made smaller
@@ -33,9 +32,14 @@ class ExpectedError:
     tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
     covered: float  # the share of held-out errors within ±√estimate
 
+    @property
+    def _lean(self) -> float:
+        """How much further an interval reaches up: long tails hide errors not yet seen."""
+        return float(1.45 * min(max(self.tail / 2, 1), 10) ** 0.3)
+
     def interval(self, z: float = _Z90) -> tuple[float, float]:
         margin = z * self.log_error
-        return self.estimate * math.exp(-margin), self.estimate * math.exp(_LEAN * margin)
+        return self.estimate * math.exp(-margin), self.estimate * math.exp(self._lean * margin)
 
     @property
     def low(self) -> float:
@@ -51,7 +55,7 @@ class ExpectedError:
 
     @property
     def r2_low(self) -> float:
-        return 1 - (1 - self.r2) * math.exp(_LEAN * _Z90 * self.r2_error)
+        return 1 - (1 - self.r2) * math.exp(self._lean * _Z90 * self.r2_error)
 
     @property
     def r2_high(self) -> float:
@@ -106,9 +110,10 @@ def expected_error(
     explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
     within = np.abs(residuals) <= math.sqrt(estimate) * design.root_weights
     weights = design.root_weights**2
+    luck = 1 + 1 / sample.rows  # what is left of it costs about one parameter
     return ExpectedError(
-        estimate=estimate * design.error_unit,
-        baseline=baseline,
+        estimate=estimate * design.error_unit * luck,
+        baseline=baseline * luck,
         log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + doubt),
         r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows) + doubt),
         tail=tail,

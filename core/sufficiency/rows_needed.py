@@ -10,6 +10,7 @@ from ..progress import Progress
 from ..sample.sample import Sample
 from ..selection.curves import Curves
 from ..settings import Settings
+from .basis import unit_length
 from .dependence import Dependence
 from .expected_error import ExpectedError
 from .learning import LearningCurve, Rehearsals
@@ -21,7 +22,6 @@ FEWEST_GROUPS = 5
 _Z80 = 1.2816
 _NEVER = 1e15  # rows
 _LARGEST_R2 = 1 - 1e-12
-_UNSEEN_EFFECTS = 0.08  # added to log rows when no candidate is chosen
 _DRIFT = 0.15  # doubt about log rows for each unit of it away from the sample
 
 
@@ -67,9 +67,8 @@ def rows_for_observed_signal(
     # The best model's R² lies between the held-out and the in-sample figure.
     r2 = min((max(error.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
     world = observed_world(sample, curves, k, r2)
-    # Candidates that were not chosen may hold effects too small to have shown yet.
     unchosen = 1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1)
-    stretch = dependence.design_effect * math.exp(_UNSEEN_EFFECTS * unchosen)
+    stretch = dependence.design_effect * math.exp(unchosen * _unseen(sample, r2))
     rehearsals, here = Rehearsals(world, rng, progress), sample.rows / stretch
     rehearsals.run(here, until_spent=0.12, at_least=2)
 
@@ -96,6 +95,19 @@ def rows_for_observed_signal(
     ), curve
 
 
+def _unseen(sample: Sample, r2: float) -> float:
+    """What to add to log rows, were no candidate chosen, for what a sample cannot show.
+
+    Its unchosen candidates hold effects too small to see yet, and where they are long-tailed,
+    rows of more leverage than it has met. That matters more, the more there is to explain.
+    """
+    x = sample.design.x[:: sample.rows // 5000 + 1, 1:]
+    squares = unit_length(x) ** 2
+    kurtosis = len(x) * float((squares * squares).sum(axis=0).mean())
+    long_tailed = min(math.log(max(kurtosis / 3, 1)) / 0.3, 1)
+    return 0.08 + 0.25 * long_tailed * min(2 * r2, 1)
+
+
 def _log_margins(
     variance: float, unchosen: float, reach: float, r2: float, error: ExpectedError, rows: float
 ) -> tuple[float, float]:
@@ -106,9 +118,10 @@ def _log_margins(
     # Below R² 0.5, rows needed go as (1 − R²)/R², and that ratio is itself an estimate.
     odds, shift = math.log((1 - r2) / r2), 0.85 * min(error.r2_error / r2, 1)
     stronger, weaker = max(odds, 0) - max(odds - shift, 0), max(odds + shift, 0) - max(odds, 0)
-    both = _Z80**2 * variance + 0.12**2
+    both = _Z80**2 * variance + 0.16**2
     down = both + stronger**2 + 0.28**2 * unchosen * min(reach, 20)
-    up = both + weaker**2 + 0.48**2 * unchosen * min(reach, 2.5) + max(error.tail - 2, 0) / rows
+    up = both + (0.7 * weaker) ** 2 + 0.46**2 * unchosen * min(reach, 3)
+    up += max(error.tail - 2, 0) / rows
     return math.sqrt(down), math.sqrt(up)
 
 

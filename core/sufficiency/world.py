@@ -13,7 +13,7 @@ from ..sample.units import Units
 from ..selection.curves import Curves
 from ..selection.leave_one_out import cross_validate
 from ..selection.rules import level_point
-from .basis import unit_length
+from .basis import unit_length, whitening
 
 SCREENED_ABOVE = 300  # columns
 SCREENED_TO = 120  # useless terms kept
@@ -21,10 +21,11 @@ SCREENED_TO = 120  # useless terms kept
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """The sample's own rows, each with its own held-out residual under a random sign.
+    """The sample's own rows, each with its own held-out residual.
 
-    Real rows keep the skew, the leverage and the unequal noise that normal ones would lack, and
-    the random sign makes `coefficients` exactly the best model. Errors are in the design's units.
+    Real rows keep the skew, leverage, curvature and unequal noise that normal ones would lack.
+    `coefficients` is the best model because the residuals are made orthogonal to the candidates
+    or, where those are too many for that, get random signs. Errors are in the design's units.
     """
 
     design: Design
@@ -32,6 +33,7 @@ class World:
     coefficients: Floats
     fitted: Floats
     residuals: Floats
+    orthogonal: bool
 
     @property
     def noise(self) -> float:
@@ -65,7 +67,9 @@ class World:
         """
         design, layout = self.design, self.design.layout
         pick = rng.integers(design.rows, size=drawn)
-        noise = np.copysign(self.residuals[pick], rng.random(drawn) - 0.5) * math.sqrt(drawn / rows)
+        noise = self.residuals[pick] * math.sqrt(drawn / rows)
+        if not self.orthogonal:
+            noise *= rng.choice([-1.0, 1.0], drawn)
         columns = design.columns[pick]
         columns[:, -1] = self.fitted[pick] + noise
         kept = np.arange(len(self.coefficients))
@@ -120,6 +124,10 @@ def _world(sample: Sample, curves: Curves, coefficients: Floats, r2: float) -> W
     fitted = design.x @ coefficients
     variance = float(design.y @ design.y)
     strength = math.sqrt(r2 * variance / max(float(fitted @ fitted), 1e-300))
+    x = unit_length(design.x)
+    if (whiten := whitening(x)) is not None:
+        residuals = residuals - x @ (whiten @ (residuals @ x @ whiten))
     residuals = residuals * math.sqrt((1 - r2) * variance / (residuals @ residuals))
     factor = curves.path.factor[:, :-1]
-    return World(design, factor, coefficients * strength, fitted * strength, residuals)
+    coefficients, fitted = coefficients * strength, fitted * strength
+    return World(design, factor, coefficients, fitted, residuals, whiten is not None)

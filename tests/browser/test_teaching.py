@@ -110,7 +110,7 @@ def test_folded_settings_travel_with_the_sample_and_a_preset_clears_them(server,
     expect(page.get_by_text("80 rows, 23 columns")).to_be_visible()
 
     page.get_by_role("link", name="Lab", exact=True).click()
-    expect(page.get_by_text(VERDICT)).to_contain_text("20 groups")
+    expect(page.get_by_text(VERDICT)).to_contain_text("20 clusters")
     assert ready(page) == clustered
 
     page.get_by_role("button", name="Falls, then rises").click()

@@ -30,16 +30,12 @@ class ExpectedError:
     log_error: float  # the standard error of log(estimate)
     r2_error: float  # the standard error of log(estimate/baseline)
     tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
+    lean: float  # how much further intervals reach up, for large errors not yet seen
     covered: float  # the share of held-out errors within ±√estimate
-
-    @property
-    def _lean(self) -> float:
-        """How much further an interval reaches up: long tails hide errors not yet seen."""
-        return float(1.45 * min(max(self.tail / 2, 1), 10) ** 0.3)
 
     def interval(self, z: float = _Z90) -> tuple[float, float]:
         margin = z * self.log_error
-        return self.estimate * math.exp(-margin), self.estimate * math.exp(self._lean * margin)
+        return self.estimate * math.exp(-margin), self.estimate * math.exp(self.lean * margin)
 
     @property
     def low(self) -> float:
@@ -55,7 +51,7 @@ class ExpectedError:
 
     @property
     def r2_low(self) -> float:
-        return 1 - (1 - self.r2) * math.exp(self._lean * _Z90 * self.r2_error)
+        return 1 - (1 - self.r2) * math.exp(self.lean * _Z90 * self.r2_error)
 
     @property
     def r2_high(self) -> float:
@@ -117,5 +113,6 @@ def expected_error(
         log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + doubt),
         r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows) + doubt),
         tail=tail,
+        lean=(1 + 0.45 * min(50 / effective_rows, 1)) * math.sqrt(min(max(tail / 2, 1), 5)),
         covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
     )

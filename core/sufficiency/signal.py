@@ -9,11 +9,16 @@ from ..arrays import Floats, Ints
 from ..sample.design import Design
 from ..sample.sample import Sample
 from ..selection.curves import Curves
+from ..selection.path import select
 from .basis import unit_length, whitening
 from .whiten import Whitened, whitened
 
 LEVEL = 0.05
 _BATCH, _BATCHES = 40, 10
+_CLEAR_DIP = 0.2  # held-out R²
+_SMALL = 30_000  # values in a design that can afford a selection for each shuffle
+_SECOND_LOOK = 0.4  # of the level: what that test may add to the false alarms
+_STEPS = 6
 
 Scores = Callable[[int], Floats]
 """So many draws of each candidate's product with the response, were the two unrelated."""
@@ -30,7 +35,11 @@ class Signal:
 
 def look_for_signal(sample: Sample, curves: Curves, rng: np.random.Generator) -> Signal:
     if sample.units.structure == "independent":
-        return Signal(permutation_p_value(sample.design, rng))
+        p = permutation_p_value(sample.design, rng)
+        dips = curves.cross_validation.r2[curves.k1] > _CLEAR_DIP
+        if p >= LEVEL and dips and sample.design.columns.size <= _SMALL:
+            p = min(p, _selection_p_value(sample.design, curves, rng) / _SECOND_LOOK)
+        return Signal(p)
     views, forced = whitened(sample, curves), _forced(sample.design)
     smallest = min(sign_flip_p_value(view, forced, rng) for view in views)
     return Signal(min(smallest * len(views), 1.0))
@@ -46,6 +55,18 @@ def permutation_p_value(design: Design, rng: np.random.Generator) -> float:
         return scores
 
     return p_value(y @ x, shuffled, whitening(x), _forced(design))
+
+
+def _selection_p_value(design: Design, curves: Curves, rng: np.random.Generator) -> float:
+    """Shuffle the response and select again: a few rows can show in three terms what none shows."""
+    columns, root = design.columns.copy(), design.root_weights
+    steps, y = min(curves.max_terms, _STEPS), design.y / root
+    explained = []
+    for _ in range(1 + _BATCH * _BATCHES):
+        path = select(columns, design.layout, steps)
+        explained.append(-path.rss[np.minimum(np.arange(1, steps + 1), path.steps)] / path.total)
+        columns[:, -1] = rng.permutation(y) * root
+    return _rank_of_first(np.array(explained))
 
 
 def sign_flip_p_value(rows: Whitened, forced: int, rng: np.random.Generator) -> float:
@@ -100,5 +121,12 @@ def p_value(observed: Floats, by_chance: Scores, whiten: Floats | None, forced: 
         drawn = np.vstack([drawn, strengths(by_chance(_BATCH))])
         if (drawn[0] > 3 * drawn[1:].max(axis=0)).any():  # more draws would not change the answer
             return 1 / (1 + _BATCH * _BATCHES)
-    as_strong = (drawn[None] >= drawn[:, None] * (1 - 1e-9)).sum(axis=1).min(axis=1)
+    return _rank_of_first(drawn)
+
+
+def _rank_of_first(drawn: Floats) -> float:
+    """The share of draws (rows) that rank as high as the first, each by its best measure."""
+    as_strong = (
+        (drawn[None] >= drawn[:, None] - 1e-9 * np.abs(drawn[:, None])).sum(axis=1).min(axis=1)
+    )
     return float((as_strong <= as_strong[0]).mean())

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.calibration.dependent_scenarios import Related, autoregressive, walks
@@ -75,3 +76,16 @@ def test_chance_is_rarely_taken_for_signal(name):
 @pytest.mark.parametrize("name", RELATED)
 def test_a_true_relation_is_found(name):
     assert times_found(*RELATED[name], 15) >= 12
+
+
+def test_a_few_strong_terms_show_in_a_sample_as_wide_as_long():
+    rng = np.random.default_rng(0)
+
+    def no_signal(strength):
+        x = pd.DataFrame(rng.normal(size=(20, 20))).add_prefix("x")
+        frame = x.assign(y=strength * x.iloc[:, :3].sum(axis=1) + rng.normal(size=20))
+        found = explore(frame, Settings("y", independent=True))
+        return not look_for_signal(found.sample, found.curves, rng).found
+
+    assert np.mean([no_signal(2) for _ in range(100)]) <= 0.15
+    assert np.mean([no_signal(0) for _ in range(300)]) >= 0.9

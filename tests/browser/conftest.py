@@ -1,66 +1,35 @@
 """A real server on loopback, and a real browser that may talk to nothing else."""
 
-import os
-import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).resolve().parents[2]
-SAMPLECHECK = (sys.executable, "-m", "launcher.cli")
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+from benchmarks.speed.server import chromium, serve
+
 PATIENCE = 90_000  # ms; the very first check compiles the engine
 
 expect.set_options(timeout=PATIENCE)
 
 
-@contextmanager
-def _serve(command=SAMPLECHECK, cwd=ROOT):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    process = subprocess.Popen([*command, "serve", "--port", str(port), "--no-browser"], cwd=cwd)
-    try:
-        deadline = time.monotonic() + PATIENCE / 1000
-        while not _listening(port):
-            assert process.poll() is None, "the server stopped"
-            assert time.monotonic() < deadline, "the server did not start"
-            time.sleep(0.05)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
-
-
-def _listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @pytest.fixture(scope="session")
 def server(browser):
     """The address of a dashboard that the tests share."""
-    with _serve() as url:
-        yield url
+    with serve() as running:
+        yield running.url
 
 
 @pytest.fixture
 def start_server(browser):
     """Call for the address of a dashboard that nobody has visited yet."""
     with ExitStack() as servers:
-        yield lambda **how: servers.enter_context(_serve(**how))
+        yield lambda **how: servers.enter_context(serve(**how)).url
 
 
 @pytest.fixture(scope="session")
 def browser(unavailable):
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    path = chromium()
     if not path:
         unavailable("no Chromium on the PATH; install it, or name one in CHROMIUM")
     with sync_playwright() as playwright:

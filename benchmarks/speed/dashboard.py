@@ -1,0 +1,115 @@
+"""The dashboard in Chromium against a bare page: python -m benchmarks.speed.dashboard."""
+
+import time
+from statistics import median
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from core.studies.presets import PRESETS
+
+from .engine import plain
+from .server import chromium, serve, serve_bare
+from .timing import duration, heading, row
+
+_VIEWPORT = {"width": 1280, "height": 800}
+_MOVES = 15
+
+# Resolves to the seconds from releasing the pointer until every chart holds other points.
+_WATCH = """() => {
+  const points = () => [...document.querySelectorAll('.js-plotly-plot')]
+    .filter(chart => !chart.closest('[data-retained]'))
+    .map(chart => {
+      if (chart.seen !== chart.calcdata) {
+        chart.seen = chart.calcdata;
+        chart.points = JSON.stringify((chart.calcdata || []).map(t => t.map(p => [p.x, p.y, p.s])));
+      }
+      return chart.points;
+    });
+  const before = points();
+  window.redrawn = new Promise(done => document.addEventListener('pointerup', () => {
+    const start = performance.now();
+    const look = () => {
+      const now = points(), taken = (performance.now() - start) / 1000;
+      const moved = now.length == before.length && now.every((p, i) => p != before[i] && p != '[]');
+      if (moved || taken > 5) done(taken); else setTimeout(look, 4);
+    };
+    look();
+  }, {once: true, capture: true}));
+}"""
+
+
+def _open(browser: Browser, url: str) -> Page:
+    """A visitor with an empty cache, once the first chart is drawn."""
+    page = browser.new_page(viewport=_VIEWPORT)
+    page.goto(url, wait_until="commit")
+    page.wait_for_function("document.querySelector('.js-plotly-plot .trace')", polling=20)
+    return page
+
+
+def start_up(browser: Browser) -> None:
+    times: dict[object, list[float]] = {serve: [], serve_bare: []}
+    for _ in range(6):
+        for start, taken in times.items():
+            began = time.perf_counter()
+            with start() as server:
+                page = _open(browser, server.url)
+                taken.append(time.perf_counter() - began)
+                page.close()
+    ours, bare = (median(taken[1:]) for taken in times.values())  # the first launch may compile
+    heading("", "SampleCheck", "bare page", "ratio")
+    row("start to first chart", duration(ours), duration(bare), f"{ours / bare:.2f}")
+
+
+def _move(page: Page, slider: str, share: float) -> float:
+    box = page.get_by_role("group", name=slider, exact=True).bounding_box()
+    page.bring_to_front()
+    page.evaluate(_WATCH)
+    page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.wait_for_timeout(200)
+    page.mouse.up()
+    taken = page.evaluate("window.redrawn")
+    page.wait_for_timeout(900)  # for the verdict, which follows
+    return taken
+
+
+def sliders(browser: Browser) -> None:
+    """Moves alternate between the pages, so that they share any disturbance."""
+    with serve() as ours, serve_bare() as bare:
+        pages = {"bare": _open(browser, f"{bare.url}/?charts=2")}
+        for preset in PRESETS.values():
+            page = pages[f"slider to charts: {preset.title}"] = _open(browser, f"{ours.url}/lab")
+            page.get_by_role("button", name=preset.title).last.click()
+            page.wait_for_timeout(1500)
+        times: dict[str, list[float]] = {name: [] for name in pages}
+        for move in range(_MOVES):
+            for name, page in pages.items():
+                times[name].append(_move(page, "Noise", (0.25, 0.7)[move % 2]))
+        base = median(times.pop("bare"))
+        for name, taken in times.items():
+            row(name, duration(median(taken)), duration(base), f"{median(taken) / base:.2f}")
+        for page in pages.values():
+            page.close()
+
+
+def uploads(browser: Browser) -> None:
+    heading("CSV, in the browser", "upload to verdict")
+    with serve() as server:
+        for rows, width in ((200, 10), (500, 50), (100_000, 50), (200, 5_000)):
+            data = plain(rows, width).to_csv(index=False, float_format="%.6g").encode()
+            page = _open(browser, server.url)
+            page.get_by_text("Expect errors").first.wait_for()
+            began = time.perf_counter()
+            file = {"name": "table.csv", "mimeType": "text/csv", "buffer": data}
+            page.locator("input[type=file]").first.set_input_files(file)
+            page.get_by_text(f"{rows:,} rows support").first.wait_for(timeout=120_000)
+            row(f"{rows:,} × {width:,}", duration(time.perf_counter() - began))
+            page.close()
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu"])
+        start_up(launched)
+        sliders(launched)
+        uploads(launched)

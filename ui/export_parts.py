@@ -68,7 +68,7 @@ def downloads(report: Report) -> None:
 
 def methods(report: Report) -> None:
     st.subheader("Methods, for a paper", anchor=False)
-    st.caption("Point at it for a button that copies it.")
+    st.caption("One click selects it all, ready to copy.")
     st.code(report.methods, language=None, wrap_lines=True)
 
 

@@ -57,7 +57,8 @@ def config(filename: str = "chart", image_format: str = "svg") -> Spec:
         "showSendToCloud": False,
         "displaylogo": False,
         "responsive": True,
-        "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d"],
+        # Listed in full, or Streamlit's `disableDataExport` takes the camera away.
+        "modeBarButtons": [["toImage"], ["zoom2d", "pan2d", "autoScale2d", "resetScale2d"]],
         "toImageButtonOptions": {"format": image_format, "filename": filename},
     }
 

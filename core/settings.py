@@ -63,6 +63,12 @@ class Settings:
             raise InputError("Name the response: the column to predict.")
         return cls(**given)
 
+    @property
+    def predicted(self) -> str:
+        """The response's name as it is modelled."""
+        name = f"log({self.response})" if self.log_response else self.response
+        return f"change in {name}" if self.difference else name
+
     def validate(self) -> None:
         """Refuse values that are wrong whatever the table holds."""
         for function in (*self.functions, *(term[0] for term in self.extra_terms if term)):

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from core.errors import InputError
-from core.report.wording import predicted
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation
 from ui import state
@@ -90,7 +89,7 @@ def response_question() -> None:
 
 def _summary() -> str:
     try:
-        table, response = state.table(), predicted(state.settings())
+        table, response = state.table(), state.settings().predicted
     except InputError:
         file = state.visit().file
         return f"**{escape(file.name if file else 'The data')}** could not be read."

@@ -8,7 +8,6 @@ import numpy as np
 from ..phrases import counted
 from ..sample.sample import Sample
 from ..selection.curves import Curves
-from ..settings import Settings
 from ..sufficiency.assess import Assessment
 from ..sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
 from . import cautions
@@ -47,12 +46,6 @@ def number(value: float, figures: int = 3) -> str:
 def r_squared(value: float) -> str:
     decimals = 2 if value < 0.995 else 4
     return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
-
-
-def predicted(settings: Settings) -> str:
-    """The response as it is modelled, before there is a sample to ask."""
-    name = f"log({settings.response})" if settings.log_response else settings.response
-    return f"change in {name}" if settings.difference else name
 
 
 def equation(response: str, model: Model, space: str = " ") -> str:

@@ -55,10 +55,7 @@ class Sample:
 
     @property
     def response_name(self) -> str:
-        """What is being predicted."""
-        name = self.settings.response
-        name = f"log({name})" if self.settings.log_response else name
-        return f"change in {name}" if self.settings.difference else name
+        return self.settings.predicted
 
     def file_row(self, position: int) -> int:
         """The number that the file gives to the frame's row at this position."""

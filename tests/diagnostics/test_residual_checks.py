@@ -1,6 +1,5 @@
 """The checks must find what is missing, and stay quiet when nothing is."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

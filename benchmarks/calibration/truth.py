@@ -5,32 +5,41 @@ from collections.abc import Callable
 import numpy as np
 
 from core import Settings
+from core.report.model import Model
 from core.sample.prepare import prepare
 from core.selection.leave_one_out import cross_validate, unit_losses
 from core.selection.rules import level_point
 
-from .populations import Model, Population
+from .populations import Population, Real
 
 TOLERANCE = Settings("y").tolerance
 
 
 def solve_rows(
-    shortfall: Callable[[int], float], start: int = 200, repeats: int = 600, fewest: int = 20
+    shortfall: Callable[[int], float],
+    start: int = 200,
+    repeats: int = 600,
+    fewest: int = 20,
+    precision: float = 0.03,
 ) -> int:
     """The rows at which the mean of `shortfall(rows)`, a random draw, meets the tolerance.
 
-    A few rough rounds come near; the last three are pooled, taking shortfall to fall as 1/N. A
-    round ends early once its mean is known to 3%.
+    Three rough rounds come near. Six more take ever smaller steps (Robbins–Monro), which assumes
+    nothing of how fast the shortfall falls. A round ends once its mean is known to `precision`.
     """
-    rows, estimates = start, []
-    for count in (10, 20, 40, repeats // 3, repeats // 3, repeats // 3):
+
+    def mean_ratio(rows: float, count: int) -> float:
         draws: list[float] = []
-        while len(draws) < count and (len(draws) < 10 or _relative_error(draws) > 0.03):
-            draws.append(shortfall(rows))
-        estimates.append(rows * float(np.mean(draws)) / TOLERANCE)
-        # The step is damped, as the shortfall can fall faster than 1/N.
-        rows = max(fewest, round(rows * np.clip(estimates[-1] / rows, 0.2, 8) ** 0.8))
-    return round(float(np.mean(estimates[-3:])))
+        while len(draws) < count and (len(draws) < 10 or _relative_error(draws) > precision):
+            draws.append(shortfall(max(fewest, round(rows))))
+        return float(np.mean(draws)) / TOLERANCE
+
+    rows = float(start)
+    for count in (repeats // 60, repeats // 30, repeats // 15):
+        rows *= np.clip(mean_ratio(rows, max(count, 10)), 0.2, 8) ** 0.8
+    for step in range(1, 7):
+        rows *= np.exp(min(mean_ratio(rows, repeats // 6) - 1, 1.5) / (step + 0.25))
+    return max(fewest, round(rows))
 
 
 def _relative_error(draws: list[float]) -> float:
@@ -54,4 +63,6 @@ def true_rows_needed(population: Population, repeats: int = 600) -> int:
         model = recommended_model(population.draw(rows, rng), Settings("y"))
         return population.shortfall(population.error(model))
 
+    if isinstance(population, Real):  # rare samples miss by a great deal, and must be waited for
+        return solve_rows(shortfall, repeats=5 * repeats, precision=0)
     return solve_rows(shortfall, repeats=repeats)

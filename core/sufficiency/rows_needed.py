@@ -68,7 +68,10 @@ def rows_for_observed_signal(
     r2 = min((max(error.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
     world = observed_world(sample, curves, k, r2)
     unchosen = 1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1)
-    stretch = dependence.design_effect * math.exp(unchosen * _unseen(sample, r2))
+    # Unchosen candidates hide small effects and, if long-tailed, leverage that is not yet met.
+    long_tailed = _long_tailed(sample)
+    unseen = unchosen * (0.08 + 0.25 * long_tailed * min(2 * r2, 1))
+    stretch = dependence.design_effect * math.exp(unseen)
     rehearsals, here = Rehearsals(world, rng, progress), sample.rows / stretch
     rehearsals.run(here, until_spent=0.12, at_least=2)
 
@@ -87,6 +90,8 @@ def rows_for_observed_signal(
 
     needed = curve.rows_for(curve.goal)
     either_way = rehearsals.relative_error(needed / stretch) ** 2 + dependence.log_variance
+    # With long tails in the noise too, the answer hangs on which extreme rows happened to come.
+    either_way += long_tailed**2 * (0.08**2 + (0.1 * min(math.log(max(error.tail / 2, 1)), 2)) ** 2)
     # How far past the sample the answer lies, on the scale of the default tolerance.
     reach = needed / sample.rows * settings.tolerance / Settings.tolerance
     down, up = _log_margins(either_way, unchosen, reach, r2, error, dependence.effective_rows)
@@ -95,17 +100,12 @@ def rows_for_observed_signal(
     ), curve
 
 
-def _unseen(sample: Sample, r2: float) -> float:
-    """What to add to log rows, were no candidate chosen, for what a sample cannot show.
-
-    Its unchosen candidates hold effects too small to see yet, and where they are long-tailed,
-    rows of more leverage than it has met. That matters more, the more there is to explain.
-    """
+def _long_tailed(sample: Sample) -> float:
+    """From 0, for candidates with tails no longer than normal ones, to 1 at a kurtosis of 4."""
     x = sample.design.x[:: sample.rows // 5000 + 1, 1:]
     squares = unit_length(x) ** 2
     kurtosis = len(x) * float((squares * squares).sum(axis=0).mean())
-    long_tailed = min(math.log(max(kurtosis / 3, 1)) / 0.3, 1)
-    return 0.08 + 0.25 * long_tailed * min(2 * r2, 1)
+    return min(math.log(max(kurtosis / 3, 1)) / 0.3, 1)
 
 
 def _log_margins(

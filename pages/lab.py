@@ -3,25 +3,30 @@
 import streamlit as st
 
 from ui import lab_views
-from ui.lab_controls import choice, simulation_controls
+from ui.lab_controls import choice, glossary, simulation_controls
 from ui.lab_turns import charts_first
 from ui.shell import require_shell
 
 require_shell()
 charts_first()
 
-controls, results = st.columns([1, 3.4], gap="medium")
+VIEWS = {
+    "One sample": lab_views.one_sample,
+    "Many samples": lab_views.many_samples,
+    "Verdict map": lab_views.verdicts,
+}
+WIDTHS = (1, 3.4)
+
+title, top = st.columns(WIDTHS, gap="medium", vertical_alignment="center")
+title.markdown("**Lab.** Make up a sample, and see what the check makes of it.")
+controls, results = st.columns(WIDTHS, gap="medium")
 with controls:
-    st.title("Lab", anchor=False)
-    st.caption("Make up a sample and see what the check makes of it. This page's link reopens it.")
     simulation = simulation_controls(lab_views.PREFIX, in_url=True)
 
-with results:
+with top.container(horizontal=True, vertical_alignment="center"):
     lab_views.presets(simulation)
-    views = {
-        "One sample": lab_views.one_sample,
-        "Many samples": lab_views.many_samples,
-        "Verdict map": lab_views.verdicts,
-    }
-    view = choice("View", list(views), "lab_view", label_visibility="collapsed", width="stretch")
-    views[view](simulation)
+    view = choice("View", list(VIEWS), "lab_view", label_visibility="collapsed")
+
+glossary()
+with results:
+    VIEWS[view](simulation)

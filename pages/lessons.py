@@ -1,6 +1,8 @@
 """Six lessons, each one screen."""
 
-from ui.lab_controls import choice
+import streamlit as st
+
+from ui.lab_controls import choice, glossary
 from ui.lab_turns import charts_first
 from ui.lessons import LESSONS
 from ui.shell import require_shell
@@ -8,5 +10,13 @@ from ui.shell import require_shell
 require_shell()
 charts_first()
 
-lesson = choice("Lesson", list(LESSONS), "lesson", label_visibility="collapsed", width="stretch")
-LESSONS[lesson]()
+names = list(LESSONS)
+lesson = choice("Lesson", names, "lesson", label_visibility="collapsed", width="stretch")
+screen = st.container()
+glossary()
+for following in names[names.index(lesson) + 1 :][:1]:
+    st.button(
+        f"Next lesson: {following}", on_click=st.session_state.update, kwargs={"lesson": following}
+    )
+with screen:
+    LESSONS[lesson]()

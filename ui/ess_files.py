@@ -57,7 +57,8 @@ def show_chains(frames: Sequence[pd.DataFrame], key: Hashable) -> None:
 def matrix() -> None:
     st.caption(
         "If you know how the observations are correlated, the answer is exact. Give their "
-        "covariance or correlation matrix, with one row and one column per observation."
+        "covariance or correlation matrix, with one row and one column per observation (not per "
+        "variable). The lower triangle is enough."
     )
     typed, uploaded = st.columns(2)
     with uploaded:

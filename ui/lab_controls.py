@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from core.report.wording import PAPER
 from core.sample.simulate import PATTERNS, Simulation
 
 T = TypeVar("T")
@@ -22,7 +23,7 @@ _CONTROLS: dict[str, tuple[str, Sequence[Any], str]] = {
         (12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 600, 1000, 2000),
         "The sample size, N.",
     ),
-    "candidates": ("Candidates", range(1, 51), "Predictors to choose from."),
+    "candidates": ("Candidates", range(1, 51), "The terms (predictors) to choose from."),
     "true_terms": ("Real terms", range(21), "How many candidates truly affect the response."),
     "noise": (
         "Noise",
@@ -39,12 +40,13 @@ _CONTROLS: dict[str, tuple[str, Sequence[Any], str]] = {
     "curvature": (
         "Curvature",
         _TENTHS[:11],
-        "The share of the signal that lies in x1². Above 0, every square is a candidate too.",
+        "The share of the signal that lies in x1². Above 0, x1² is one more real term, and every "
+        "square is a candidate, which doubles their number.",
     ),
     "predictor_noise": (
-        "Noise on the predictors",
+        "Noise on the candidates",
         _TENTHS,
-        "Error in measuring each predictor. At 1 it is as large as the predictor's own spread.",
+        "Error in measuring each candidate. At 1 it is as large as the candidate's own spread.",
     ),
     "weight_spread": ("Unequal weights", _TENTHS, "The standard deviation of the log weights."),
     "cluster_size": ("Rows per cluster", range(1, 31), "Such as pupils per class. 1: no clusters."),
@@ -59,6 +61,16 @@ _CONTROLS: dict[str, tuple[str, Sequence[Any], str]] = {
         "AR(1) correlation, as in a time series.",
     ),
 }
+_WORDS = f"""
+- **Candidates** are the predictors on offer, and **terms** are those in the model. A **real** one
+  truly affects the response; **garbage** does not.
+- **Error** is the mean squared miss: on the **fitted** rows, on rows **held out** of the fit, or
+  (the **true** error) on unlimited new rows. The **noise floor** is the best true error possible.
+- **K1** is the number of terms at which the held-out error stops falling; **S1** is that error.
+- **R** is 1 for perfect predictions, and 0 for ones no better than the average.
+- The **F test** is the usual test of whether one more term helps. It keeps terms while p < 0.05.
+- **The paper** is *{PAPER}*. Its Figure 5 shows three shapes of the held-out error, (a) to (c).
+"""
 _MODEL = ("pattern", "correlation", "curvature", "predictor_noise")
 _STRUCTURE = ("weight_spread", "cluster_size", "icc", "autocorrelation")
 _DEFAULTS = asdict(Simulation())
@@ -76,7 +88,8 @@ def simulation_controls(prefix: str = "sim_", *, in_url: bool = False) -> Simula
         key, default = prefix + field, _DEFAULTS[field]
         return key in st.query_params or st.session_state.get(key, default) != default
 
-    draw(("rows", "candidates", "true_terms", "noise"))
+    with st.container(horizontal=True, key="main_sliders"):  # two abreast on a phone
+        draw(("rows", "candidates", "true_terms", "noise"))
     for title, fields in (("The model", _MODEL), ("Weights, clusters, time", _STRUCTURE)):
         # Even folded away, each slider slows every redraw, so untouched ones are left out.
         with st.expander(title, key=prefix + title, on_change="rerun") as section:
@@ -111,6 +124,12 @@ def choice(label: str, options: Sequence[T], key: str, default: T | None = None,
         label, options, default=pressed, required=True, key=key, bind="query-params", **more
     )
     return chosen
+
+
+def glossary() -> None:
+    words = st.expander("What the words mean", key="glossary", on_change="rerun")
+    if words.open:
+        words.markdown(_WORDS)
 
 
 def set_controls(simulation: Simulation, prefix: str = "sim_") -> None:

@@ -14,6 +14,8 @@ import streamlit as st
 
 from core.check import Exploration, conclude
 from core.progress import Progress
+from core.report.dependence_wording import short_series, worth
+from core.report.wording import Wording
 from core.sample.simulate import Simulation
 from core.studies.marking import Marked
 from ui.cache import remember
@@ -41,7 +43,11 @@ def study(name: str, key: Hashable, work: Callable[[Progress], T]) -> T:
 
 
 def show_verdict(
-    simulation: Simulation, marking: Callable[[], Marked], *, with_shape: bool = True
+    simulation: Simulation,
+    marking: Callable[[], Marked],
+    opening: str = "The verdict on this one sample:",
+    *,
+    brief: bool = False,
 ) -> None:
     """Call last on the page, since whatever comes after it waits for it."""
     place = st.markdown(":gray[The verdict on this one sample follows…]")
@@ -50,13 +56,23 @@ def show_verdict(
         marked = marking()
         found = Exploration(marked.sample, marked.curves, None)
         wording = conclude(found, report_progress).wording
-        return wording.title, f"{wording.support} {wording.need}", wording.shape
+        return wording.title, f"{wording.support} {wording.need}", _details(wording, marked)
 
-    title, text, shape = remember(
+    title, text, details = remember(
         "lab_verdict", simulation, lambda: _in_turn("verdict", work), keep=20
     )
-    text = f"{text} {shape}" if with_shape else text
-    place.markdown(f"The verdict on this one sample: **{escape(title)}.** {escape(text)}")
+    text = text if brief else f"{text} {details}"
+    place.markdown(f"{opening} **{escape(title)}.** {escape(text)}")
+
+
+def _details(wording: Wording, marked: Marked) -> str:
+    sample, found = wording.sample, wording.assessment
+    said = [wording.shape]
+    if marked.curves.k1 and not marked.real_terms:
+        said = ["The curve's dip is luck: draw another sample, and it moves or goes."]
+    if wording.dependence:
+        said += [worth(sample, found), short_series(sample, found)]
+    return " ".join(said)
 
 
 def _in_turn(queue: str, work: Callable[[Progress], T]) -> T:

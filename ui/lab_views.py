@@ -25,9 +25,10 @@ _METHODS_EXPLAINED = """
 Each method picks a number of terms, and the model of that size on all rows is scored against
 the truth.
 
-- **Algorithm 1** tests on a random fifth of the rows. **Algorithm 2** leaves out each row in turn.
+- **Split** tests on a random fifth of the rows, and **leave one out** on each row in turn.
   Both choose the terms afresh without the test rows, and claim S1, the error at K1.
-- **Algorithm 3** adds 8·D2 to the error on the fitted rows. **D2 alone** is the paper's version:
+- **Sub-sample** measures D2, how far predictions move when a fifth of the rows is dropped, and adds
+  8·D2 to the error on the fitted rows as a penalty. **D2 alone** is the paper's version:
   the lowest D2 of one sub-sample. Both claim the error on the fitted rows.
 - **Fixed-order PRESS** leaves out each row, but keeps the terms that all the rows chose.
 - The **F test** adds terms while p < 0.05, and claims the residual mean square.
@@ -40,11 +41,12 @@ best in hindsight.
 
 def presets(current: Simulation) -> None:
     """They keep the seed, and the one that matches the sliders is lit."""
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="presets"):
+        st.markdown("Presets:", width="content")
         for name, preset in PRESETS.items():
             simulation = replace(preset.simulation, seed=current.seed)
             st.button(
-                f"5({preset.shape}) {preset.title}" if preset.shape else preset.title,
+                preset.title,
                 key=f"preset_{name}",
                 help=preset.description,
                 type="primary" if simulation == current else "secondary",
@@ -92,8 +94,8 @@ def many_samples(simulation: Simulation) -> None:
         table,
         column_config={
             "k1_mean": column("Mean K1", format="%.1f"),
-            "k1_low": column("K1 from", help="The 10th percentile."),
-            "k1_high": column("to", help="The 90th percentile."),
+            "k1_low": column("Low K1", help="The 10th percentile."),
+            "k1_high": column("High K1", help="The 90th percentile."),
             "garbage": column("Garbage terms", format="%.1f"),
             "claimed": column("Claimed error", format="%.3f"),
             "true": column("True error", format="%.3f"),

@@ -64,8 +64,8 @@ def cluster_design(clusters: int, cluster_size: float, icc: float) -> EffectiveS
     notes = []
     if icc > 0:
         notes.append(
-            f"However many rows each has, {counted(clusters, 'cluster')} cannot pass "
-            f"{size_text(clusters / icc)}."
+            f"However many rows each has, {counted(clusters, 'cluster')} cannot be worth more "
+            f"than {size_text(clusters / icc)} independent rows."
         )
     rows = round(clusters * cluster_size)
     ess = exchangeable_ess(rows, clusters, icc)
@@ -114,8 +114,8 @@ def cluster_size_needed(target: float, clusters: int, icc: float) -> SizeNeeded:
     fewest = math.ceil(target) if icc == 1 else math.floor(target * icc / _SLACK) + 1
     sentence = (
         f"With {counted(clusters, 'cluster')} the effective size cannot pass "
-        f"{size_text(clusters / icc)}. To reach {size_text(target)}, more clusters are needed "
-        f"(at least {fewest:,}), not more rows."
+        f"{size_text(clusters / icc)} rows. To reach {size_text(target)}, more clusters are "
+        f"needed (at least {fewest:,}), not more rows."
     )
     return SizeNeeded(target, None, sentence, clusters)
 

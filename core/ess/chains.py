@@ -134,6 +134,11 @@ def _judge(
         notes.append(f"There is no effective size for {_names(affected)}: {problem}.")
     if worst.ess_mean and len(parameters) > 1:
         notes.append(f"{_names([worst])} is the worst sampled of {len(parameters):,} parameters.")
+    if worst.name == "lp__":
+        notes.append(
+            '"lp__" is Stan\'s log posterior density, a summary of all the parameters at once. '
+            "It often mixes more slowly than any one of them."
+        )
 
     total = chains * length
     if worst.ess_mean and worst.ess_mean > total:

@@ -1,6 +1,8 @@
 """The exact effective size, from the covariance matrix of the observations."""
 
 import math
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..limits import MAX_BYTES
 from ..sample.weights import read_numbers
 from ..tables import read_table
 from .evidence import MatrixEvidence
@@ -32,6 +35,11 @@ def matrix_size(matrix: pd.DataFrame | ArrayLike) -> EffectiveSize:
     total = float((covariance / variance).sum())
     cancels = total <= _ROUNDING * n
     notes = []
+    if isinstance(matrix, pd.DataFrame) and _has_names(matrix):
+        notes.append(
+            "Each name is taken for one row of a sample. A matrix of correlations between "
+            "variables says nothing about what the rows are worth."
+        )
     if cancels:
         notes.append("The correlations cancel exactly, so the mean has no error at all.")
     elif total < n * (1 - _ROUNDING):
@@ -65,6 +73,8 @@ def read_matrix(
         except InputError as error:
             raise InputError(f"The matrix needs a cell for every pair of rows. {error}") from error
 
+    if (triangle := _ragged_triangle(source)) is not None:
+        return triangle
     frame = read(None)
     if _is_square(frame):
         return frame
@@ -72,6 +82,31 @@ def read_matrix(
     if _is_square(unnamed):
         return unnamed
     return read(1) if _counts_up(unnamed.iloc[0].dropna()) else frame
+
+
+def _ragged_triangle(source: str | bytes) -> pd.DataFrame | None:
+    """A lower triangle as it is printed: one number on the first line, two on the next…"""
+    with suppress(OSError, ValueError):
+        if isinstance(source, str) and Path(source).stat().st_size > MAX_BYTES:
+            return None
+        data = source if isinstance(source, bytes) else Path(source).read_bytes()
+        lines = data.decode("utf-8-sig").strip().splitlines()
+        for separator in (None, ";", ","):
+            if lines and all(len(line.split(separator)) == n for n, line in enumerate(lines, 1)):
+                triangle = np.full((len(lines), len(lines)), np.nan)
+                cells = [_decimal(cell) for line in lines for cell in line.split(separator)]
+                triangle[np.tril_indices(len(lines))] = cells
+                return pd.DataFrame(triangle)
+    return None
+
+
+def _decimal(cell: str) -> float:
+    return float(cell.rstrip(",;").replace(",", "."))
+
+
+def _has_names(frame: pd.DataFrame) -> bool:
+    """Whether the columns have names of their own, rather than numbers such as 1, V1 or row 1."""
+    return len({str(name).rstrip("0123456789") for name in _without_labels(frame).columns}) > 1
 
 
 def _numbers(matrix: pd.DataFrame | ArrayLike) -> Floats:

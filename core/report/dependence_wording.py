@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable
 
+from ..ess.calculator import ar1_ess
 from ..sample.sample import Sample
 from ..sample.unit_names import unit_noun
 from ..sufficiency.assess import Assessment
 from ..sufficiency.dependence import can_difference
 
 _LITTLE_GAIN = 0.25
+_FEW_LEVELS = 10  # independent values of the response in a whole series
+_DEPENDENT = 1.25  # a design effect
 _A_TIE = 0.04  # between two mean squared errors
 
 Size = Callable[[float], str]
@@ -41,8 +44,24 @@ def dependence(sample: Sample, found: Assessment, size: Size) -> str:
     """What the rows are worth to this regression; empty for plain independent rows."""
     if sample.units.structure == "independent" and sample.weights is None:
         return ""
-    parts = [_worth(sample, found), _about_groups(sample, found), last_value(sample, found, size)]
+    parts = [worth(sample, found), _about_groups(sample, found), last_value(sample, found, size)]
     return " ".join(filter(None, parts))
+
+
+def short_series(sample: Sample, found: Assessment) -> str:
+    """A warning for a series that moves too slowly, for its length, to have shown its range."""
+    step = found.dependence.last_value_error
+    if sample.units.structure != "serial" or sample.settings.difference or not step:
+        return ""
+    if found.obstacle or found.dependence.design_effect < _DEPENDENT:
+        return ""
+    correlation = max(1 - step / (2 * float(sample.response.var())), 0.0)
+    if ar1_ess(sample.rows, correlation) >= _FEW_LEVELS:
+        return ""
+    return (
+        "The expected error is likely too low: a series this short and slow-moving has not yet "
+        "seen its own range, so even its held-out rows resemble the fitted ones."
+    )
 
 
 def last_value(sample: Sample, found: Assessment, size: Size) -> str:
@@ -63,17 +82,17 @@ def last_value(sample: Sample, found: Assessment, size: Size) -> str:
     return f"{said}: {condition}try predicting the changes." if worth_trying else f"{said}."
 
 
-def _worth(sample: Sample, found: Assessment) -> str:
-    worth = round(found.dependence.effective_rows)
+def worth(sample: Sample, found: Assessment) -> str:
+    rows = round(found.dependence.effective_rows)
     kind = "independent" if sample.weights is None else "independent, equally weighted"
     weighted = f'The rows are weighted by "{sample.settings.weights}". ' * (
         sample.weights is not None
     )
-    if worth >= sample.rows:
+    if rows >= sample.rows:
         return f"{weighted}For this regression all {sample.rows:,} rows count in full."
     return (
-        f"{weighted}For this regression the {sample.rows:,} rows are worth about {worth:,} {kind} "
-        f"{'one' if worth == 1 else 'ones'}."
+        f"{weighted}For this regression the {sample.rows:,} rows are worth about {rows:,} {kind} "
+        f"{'one' if rows == 1 else 'ones'}."
     )
 
 

@@ -11,7 +11,7 @@ from ..selection.curves import Curves
 from ..sufficiency.assess import Assessment
 from ..sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
 from . import cautions
-from .dependence_wording import dependence, group_nouns, still_to_collect
+from .dependence_wording import dependence, group_nouns, short_series, still_to_collect
 from .model import Model
 
 ASSUMPTION = (
@@ -91,9 +91,11 @@ class Wording:
         if sample.units.structure == "grouped":
             rows += f" from {sample.units.count:,} {group_nouns(sample)[1]}"
         if found.verdict == "no signal" and self._unconfirmed:
+            weighted = sample.units.structure == "independent"
+            such = "weighted this unequally" if weighted else "that depend on each other this much"
             return (
                 f"In these {rows}, the predictors seem to follow {sample.response_name}, but rows "
-                "that depend on each other this much often do so by chance."
+                f"{such} often do so by chance."
             )
         if found.verdict == "no signal":
             return (
@@ -106,9 +108,10 @@ class Wording:
 
     @property
     def _unconfirmed(self) -> bool:
-        """Whether dependent rows show a clear dip that the test for signal did not confirm."""
+        """Whether dependent or heavily weighted rows show a clear dip, signal or not."""
         dip = self.curves.cross_validation.r2[self.curves.k1]
-        return self.sample.units.structure != "independent" and bool(dip > 0.2)
+        few = self.assessment.dependence.effective_rows < self.sample.rows / 2
+        return (few or self.sample.units.structure != "independent") and bool(dip > 0.2)
 
     @property
     def need(self) -> str:
@@ -230,7 +233,7 @@ class Wording:
             return "The curve is cut off while still falling, so its shape is not known."
         said = f"The curve {SHAPES[curves.shape]}: the paper's Figure 5({curves.shape})."
         if verdict == "no signal":
-            return f"{said} Its dip could be chance."
+            return f"{said} But luck alone often makes such a dip."
         if verdict == "sufficient" and not curves.paper_sufficient:
             return (
                 f"{said} The paper reads that as too few rows, but the rise only shows that "
@@ -292,7 +295,8 @@ class Wording:
     def notes(self) -> list[str]:
         """What was dropped, assumed or capped."""
         sample, curves, found = self.sample, self.curves, self.assessment
-        notes = [sample.plan.found or "", self.dependence, *sample.notes, *curves.notes]
+        notes = [sample.plan.found or "", self.dependence, short_series(sample, found)]
+        notes += [*sample.notes, *curves.notes]
         if found.obstacle:
             notes.append(self.need)
         if np.isin(sample.response, (sample.response.min(), sample.response.max())).all():

@@ -17,10 +17,10 @@ from .marking import Marked, mark
 from .repeat import replicas, run_each
 
 METHODS = {
-    "split": "Algorithm 1",
-    "cross_validation": "Algorithm 2",
-    "subsample": "Algorithm 3",
-    "paper_subsample": "Algorithm 3, D2 alone",
+    "split": "Algorithm 1: split",
+    "cross_validation": "Algorithm 2: leave one out",
+    "subsample": "Algorithm 3: sub-sample",
+    "paper_subsample": "Algorithm 3: D2 alone",
     "press": "Fixed-order PRESS",
     "f_test": "F test",
     "best": "Best in hindsight",

@@ -17,25 +17,25 @@ class Preset:
 PRESETS = {
     "a": Preset(
         "Falls, then rises",
-        "Figure 5(a): few rows, and many useless candidates.",
+        "The paper's Figure 5(a): few rows, and many useless candidates.",
         Simulation(),
         "a",
     ),
     "b": Preset(
         "Falls, then level",
-        "Figure 5(b): so many rows that useless terms do little harm.",
+        "The paper's Figure 5(b): so many rows that useless terms do little harm.",
         Simulation(rows=600, candidates=12),
         "b",
     ),
     "c": Preset(
         "Falls to the end",
-        "Figure 5(c): every candidate is real, and the rows support them all.",
+        "The paper's Figure 5(c): every candidate is real, and the rows support them all.",
         Simulation(rows=300, candidates=8, true_terms=8, noise=0.5),
         "c",
     ),
     "noise": Preset(
         "Pure noise",
-        "No candidate has anything to do with the response.",
+        "No candidate has anything to do with the response, so any dip is luck.",
         Simulation(true_terms=0),
         None,
     ),

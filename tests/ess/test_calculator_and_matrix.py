@@ -115,3 +115,19 @@ def test_an_invalid_matrix_is_refused_with_the_reason(matrix, reason):
 def test_a_matrix_file_with_or_without_labels(labels, header, index, values):
     text = pd.DataFrame(values, labels, labels).to_csv(header=header, index=index)
     assert matrix_size(read_matrix(text.encode())).ess == approx(plan.ar1_ess(4, 0.5))
+
+
+@pytest.mark.parametrize(
+    ("separator", "point"), [(" ", "."), (",", "."), (", ", "."), ("\t", ","), (";", ",")]
+)
+def test_a_lower_triangle_in_ragged_lines(separator, point, tmp_path):
+    rows = ([f"{v:g}".replace(".", point) for v in row[:n]] for n, row in enumerate(AR1, 1))
+    (file := tmp_path / "matrix.txt").write_text("\n".join(map(separator.join, rows)) + "\n")
+    for source in (file.read_bytes(), str(file)):
+        assert matrix_size(read_matrix(source)).ess == approx(plan.ar1_ess(4, 0.5))
+
+
+def test_a_matrix_that_may_be_of_variables_is_questioned():
+    assert "variables" in matrix_size(read_matrix(b"age,income\n1,.5\n.5,1")).notes[0]
+    for plain in (b"1,.5\n.5,1", b"V1,V2\n1,.5\n.5,1"):
+        assert not matrix_size(read_matrix(plain)).notes

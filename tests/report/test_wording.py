@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, check, effective_size, read_table
+from core import InputError, Simulation, check, effective_size, read_table, simulate
 from core.report.figures import style
 from core.report.figures.curves import error_range
 from core.selection.curves import HeldOutCurve
@@ -125,3 +125,16 @@ def test_file_order_is_owned_up_to_and_has_no_gaps():
     independent = effective_size(frame, "y", file_order=False)
     assert independent.ess == 116
     assert independent.standard_error == pytest.approx(frame["y"].sem())
+
+
+def test_a_clear_dip_under_heavy_weights_is_not_called_nothing():
+    weighted = table().assign(w=np.random.default_rng(0).lognormal(0, 2, 120))
+    words = reworded(check(weighted, "y", weights="w"), verdict="no signal").wording
+    assert "weighted this unequally" in words.support
+
+
+@pytest.mark.parametrize(("rows", "rho", "warned"), [(50, 0.95, True), (300, 0.6, False)])
+def test_only_a_short_slow_series_is_warned_of_a_low_error(rows, rho, warned):
+    frame = simulate(Simulation(rows=rows, autocorrelation=rho)).frame
+    notes = check(frame, "y", time="time").notes
+    assert any("likely too low" in note for note in notes) == warned

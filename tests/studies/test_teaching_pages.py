@@ -1,6 +1,7 @@
 """The Lab and the lessons at the ends of their controls, without a browser."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -76,8 +77,8 @@ def test_a_preset_moves_the_sliders_and_keeps_the_seed(name):
         (1, {"points_new": 40, "points_bend": 10}, "bends enough"),
         (2, {"overfit_terms": 0, "overfit_test": "true"}, "not turned yet"),
         (2, {"overfit_terms": 25, "overfit_test": "true"}, "gains stop at 3 terms"),
-        (3, {"dozen_way": "Leave one out", "dozen_step": 12}, "That is the answer"),
-        (3, {"dozen_way": "Sub-sample"}, "wobble"),
+        (3, {"dozen_way": "2: leave one out", "dozen_step": 12}, "That is the answer"),
+        (3, {"dozen_way": "3: sub-sample"}, "wobble"),
         (4, {"garbage_candidates": 1}, "about 5% of samples"),
         (4, {"garbage_candidates": 60}, "about 95% of samples"),
         (5, {"enough_rows": 400}, "Enough."),
@@ -91,3 +92,35 @@ def test_a_lesson_concludes_what_its_controls_show(lesson, link, said):
     app = opened("lessons", lesson=list(LESSONS)[lesson - 1], **link)
     assert len(layouts(app)) == 2
     assert any(said in text.value for text in app.markdown)
+
+
+def text(app):
+    return " ".join(part.value for part in [*app.markdown, *app.caption])
+
+
+def test_a_persistent_series_keeps_its_true_error_in_view_and_explains_it():
+    app = opened("lab", lab_autocorrelation=0.95)
+    assert layouts(app)[0]["yaxis"]["range"][1] > float(re.search(r"truly (\d\.\d+)", text(app))[1])
+    assert "rows are worth about" in text(app)
+    assert "has not yet seen its own range" in text(app)
+
+
+def test_a_curve_that_is_cut_off_is_not_said_to_stop_falling():
+    app = opened("lab", lab_rows=12, lab_candidates=50, lab_true_terms=0)
+    assert "is still falling at K1" in text(app)
+    assert "dip is luck" in text(app)
+    assert layouts(app)[0]["xaxis"].get("dtick") is None
+
+
+def test_lesson_4_draws_the_figures_that_it_quotes():
+    app = opened("lessons", lesson="4 Garbage terms", garbage_candidates=60)
+    kept, truth = re.search(r"once keeps (\d+) .* truth is (\d+\.\d+)", text(app)).groups()
+    chart = layouts(app)[1]
+    assert chart["xaxis"]["range"][1] > int(kept)
+    assert chart["yaxis"]["range"][1] > float(truth)
+
+
+def test_each_lesson_but_the_last_leads_to_the_next():
+    app = opened("lessons", lesson="3 Three algorithms").button[-1].click().run()
+    assert "pure noise" in app.header[0].value
+    assert "Next" not in opened("lessons", lesson="6 Effective size").button[-1].label

@@ -11,16 +11,16 @@ from ui.lab_controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
 
 _ALGORITHMS: dict[str, Algorithm] = {
-    "Split": "split",
-    "Leave one out": "leave_one_out",
-    "Sub-sample": "subsample",
+    "1: split": "split",
+    "2: leave one out": "leave_one_out",
+    "3: sub-sample": "subsample",
 }
 
 
 def show() -> None:
     screen = lesson(
         "How can you test a model without new data?",
-        "Hide some of the rows that you have. The paper gives three ways to do it; step through "
+        "Hide some of the rows that you have. There are three ways to do it; step through "
         "each on a straight line through twelve points.",
         r"""
         \text{split: } D = \frac{1}{M} \sum_{m} (y_m - \hat y_m)^2
@@ -64,5 +64,6 @@ def _conclusion(points: DozenPoints, algorithm: Algorithm, step: int) -> tuple[s
         )
     return "Sub-sampling measures wobble, not error.", (
         f"Over {counted(step, 'sub-sample')} the line moves by D2 = {scores.mean():.2g}. {truth} "
-        "D2 can warn that a model is unstable, but cannot say how well it predicts."
+        "D2 alone cannot say how well a model predicts. Added to the fitted error as a penalty, "
+        "as in the Lab, it does help to choose the number of terms."
     )

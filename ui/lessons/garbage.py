@@ -21,7 +21,8 @@ def show() -> None:
     screen = lesson(
         "Can you find a pattern in pure noise?",
         f"These {GARBAGE.rows} rows are random numbers: no candidate has anything to do with the "
-        "response. Give the search more candidates, and see what it discovers.",
+        "response. The F test, the usual test of whether a term helps, calls one “significant” at "
+        "p < 0.05. Give it more candidates, and see what it discovers.",
         r"P(\text{at least one is significant}) \approx 1 - 0.95^{\,p}",
         "The F test's 5% is the risk for one term named in advance, but the search tests the "
         "best of p. Cross-validation with the terms chosen once (fixed-order PRESS) has the same "

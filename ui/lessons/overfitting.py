@@ -19,7 +19,7 @@ def show() -> None:
     rows, candidates = OVERFITTING.rows, OVERFITTING.candidates
     screen = lesson(
         "Does another term always help?",
-        f"Here are {rows} rows and {candidates} possible predictors, of which "
+        f"Here are {rows} rows and {candidates} candidate terms (predictors), of which "
         f"{OVERFITTING.true_terms} are real. Add them to the model one at a time, the most "
         "helpful first. Then test each model on rows that it has not seen.",
         r"""
@@ -46,9 +46,10 @@ def show() -> None:
 def _conclusion(curves: Curves, k: int, held_out: bool) -> tuple[str, str]:
     fitted, tested, terms = curves.in_sample, curves.cross_validation, counted(k, "term")
     if not held_out:
+        step = "Now switch" if k == curves.max_terms else "Add them all, then switch"
         return "On the fitted rows, every term helps.", (
             f"The error starts at {fitted.d[0]:.2f}. With {terms} it is {fitted.d[k]:.2f}, and R "
-            f"is {fitted.r[k]:.2f}. Add them all, then switch on the test."
+            f"is {fitted.r[k]:.2f}. {step} on the test."
         )
     both = (
         f"With {terms} the error is {fitted.d[k]:.2f} on the fitted rows and {tested.d[k]:.2f} on "
@@ -57,6 +58,6 @@ def _conclusion(curves: Curves, k: int, held_out: bool) -> tuple[str, str]:
     if k <= curves.k1:
         return "The held-out error has not turned yet.", f"{both} Keep adding terms."
     return f"On held-out rows, the gains stop at {counted(curves.k1, 'term')}.", (
-        f"{both} At K1 = {curves.k1} the held-out error was {tested.s1:.2f}. The terms after that "
-        "learn this sample's noise, which new rows do not share."
+        f"{both} At the turning point, called K1, the held-out error was {tested.s1:.2f}. "
+        "Later terms learn this sample's noise, which new rows do not share."
     )

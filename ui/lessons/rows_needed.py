@@ -22,6 +22,9 @@ _PLATEAU = (
     " Below a noise of 1 the line goes flat: the error still shrinks, but so does the best "
     "possible error that it is held against."
 )
+_ONE_SAMPLE = (
+    "A researcher cannot see that, and must judge from one sample. The verdict on this one:"
+)
 
 # The sweeps depend on nothing that a visitor enters, so one server computes each only once.
 _sweeps: dict[str, Sweep] = {}
@@ -62,7 +65,7 @@ def show() -> None:
     screen.conclude(_FINDINGS[setting], _evidence(found, value))
     simulation = varied(setting, value, seed)
     with screen.conclusion:
-        show_verdict(simulation, lambda: mark(simulation), with_shape=False)
+        show_verdict(simulation, lambda: mark(simulation), _ONE_SAMPLE, brief=True)
 
 
 def _swept(setting: str) -> Sweep:
@@ -82,8 +85,8 @@ def _evidence(found: Sweep, value: Any) -> str:
         f"At a noise of {value:g}" if found.setting == "noise" else f"With {value} {found.setting}"
     )
     return (
-        f"{where}, the model keeps K1 = {found.k1[here]:.1f} terms on average, "
-        f"{found.real[here]:.1f} of them real. The "
+        f"{where}, the average of {found.repeats} samples keeps {found.k1[here]:.1f} terms, "
+        f"{found.real[here]:.1f} of them real. Its true "
         f"shortfall is {gap:.1%}: {'within' if gap <= Settings.tolerance else 'over'} the "
         f"{Settings.tolerance:.0%} that counts as enough.{_PLATEAU * (found.setting == 'noise')}"
     )

@@ -153,7 +153,7 @@ def algorithms(sample: Sample, curves: Curves, *, zoom: bool = True) -> dict[str
         [
             _in_sample_line(curves, third.in_sample),
             _curve_line(third.criterion, "D + 8·D2", SUBSAMPLE, hover),
-            _off_scale(third.criterion, shared),
+            off_scale(third.criterion, shared),
         ],
         third.in_sample,
         shared,
@@ -222,7 +222,7 @@ def error_range(curve: HeldOutCurve, *, zoom: bool, below: Floats) -> Range:
 
 def _error_figure(traces: list[Spec], d: Floats, k1: int, y: Range, **layout: Any) -> go.Figure:
     mark = k1, f"K1 = {k1}, S1 = {number(d[k1])}"
-    return _by_terms([*traces, _off_scale(d, y)], d, y, mark=mark, **layout)
+    return _by_terms([*traces, off_scale(d, y)], d, y, mark=mark, **layout)
 
 
 def _by_terms(
@@ -269,7 +269,7 @@ def _curve_line(
     )
 
 
-def _off_scale(d: Floats, y: Range) -> Spec:
+def off_scale(d: Floats, y: Range) -> Spec:
     """Arrowheads along the top for the points above it, so that a zoomed chart hides nothing."""
     above = np.flatnonzero(d > y[1])
     return style.line(

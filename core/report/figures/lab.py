@@ -7,14 +7,15 @@ from ...phrases import counted
 from ...studies.marking import Marked
 from ..wording import number
 from . import style
-from .curves import held_out_error
+from .curves import held_out_error, off_scale
 from .style import IN_SAMPLE, NEUTRAL, TRUTH, Spec
 
 # A simulated response has variance 1, so these ranges suit every recipe and can hold still.
 ERROR_RANGE = [0, 1.5]
-_PURE_NOISE_RANGE = [0, 2.5]  # its curves start at 1 and climb
+_WIDE_RANGE = [0, 2.5]  # for pure noise and dependent rows, whose true error climbs past 1
 _LOG_ERROR_RANGE = [-2.3, 0.6]
 _COEFFICIENT_RANGE = [-1.1, 1.1]
+_HEIGHT = 300
 
 _REAL = {"color": TRUTH, "size": 11, "symbol": "circle"}
 _GARBAGE = {"color": NEUTRAL, "size": 7, "symbol": "x"}
@@ -42,18 +43,21 @@ def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figu
     layout = chart.layout
     layout.meta = {
         "title": "Error as terms are added",
-        "look_for": "The solid line is what a researcher sees. The dotted one is the truth: it "
-        "falls with each real term and climbs with each garbage term.",
+        "look_for": "Real terms tend to lower the true error, and garbage tends to raise it.",
     }
-    layout.height = 340
+    layout.height = _HEIGHT
+    layout.xaxis.dtick = 1 if last <= 8 else None
     layout.xaxis.range = [-0.03 * last, 1.03 * last]
     if logarithmic:
         layout.yaxis.update(
             type="log", range=_LOG_ERROR_RANGE, tickvals=[0.01, 0.03, 0.1, 0.3, 1, 3]
         )
     else:
-        layout.yaxis.range = ERROR_RANGE if marked.real_terms else _PURE_NOISE_RANGE
+        plain = marked.real_terms and marked.sample.units.structure == "independent"
+        low, high = layout.yaxis.range = ERROR_RANGE if plain else _WIDE_RANGE
         layout.yaxis.dtick = 0.5
+        if error.max() > high:
+            chart.add_trace(off_scale(error, (low, high)) | {"name": "Truth is higher"})
     return chart
 
 
@@ -89,11 +93,10 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
             ),
         ],
         title="The model at K1",
-        look_for="Bars are the true coefficients, marks the fitted ones. A bar with no mark is a "
-        "real term that was missed.",
+        look_for="A bar with no mark is a real term that was missed.",
         x_title="Candidate",
         y_title="Coefficient",
-        height=340,
+        height=_HEIGHT,
         xaxis={
             "type": "category",
             "categoryarray": places,
@@ -121,12 +124,16 @@ def reading(marked: Marked) -> str:
         chosen = "only garbage, as there is no real term to find"
     else:
         chosen = f"{k1 - garbage} real (of {marked.real_terms}) and {garbage or 'no'} garbage"
+    if marked.truth.square_coefficient:
+        chosen += ", counting x1² as real and every square as a candidate"
+    ends = "is still falling" if 0 < k1 == curves.max_terms else "stops falling"
+    fitted, s1, floor = curves.in_sample.d[k1], curves.cross_validation.s1, marked.truth.floor
+    luck = "; measured errors can, by fitting this sample's luck" * bool(min(fitted, s1) < floor)
     return (
-        f"The held-out error stops falling at K1 = {counted(k1, 'term')}: {chosen}. "
-        f"That model's error looks like {number(curves.in_sample.d[k1])} on the fitted "
-        f"rows and {number(curves.cross_validation.s1)} on held-out rows. It is truly "
-        f"{number(marked.true_error[k1])}, and no model can get under the noise floor of "
-        f"{number(marked.truth.floor)}."
+        f"The held-out error {ends} at K1 = {counted(k1, 'term')}: {chosen}. "
+        f"That model's error is {number(fitted)} on the fitted rows, S1 = {number(s1)} on "
+        f"held-out rows, and truly {number(marked.true_error[k1])}. No true error can get under "
+        f"the noise floor of {number(floor)}{luck}."
     )
 
 

@@ -25,7 +25,7 @@ _CELLS = {
     "borderline": ("Border-<br>line", style.translucent(IN_SAMPLE, 0.4)),
     "sufficient": ("Enough", style.translucent(TRUTH, 0.45)),
 }
-_LABELS = {method: name.replace(", ", ",<br>") for method, name in METHODS.items()} | {
+_LABELS = {method: name.replace(": ", ":<br>") for method, name in METHODS.items()} | {
     "press": "Fixed-order<br>PRESS",
     "best": "Best in<br>hindsight",
 }
@@ -135,8 +135,8 @@ def verdict_map(found: VerdictMap, here: tuple[int, float] | None = None) -> go.
     return style.figure(
         [cells, labels | {"textfont": {"size": 12}}],
         title="The verdict over rows and noise",
-        look_for="Each cell is the middle verdict of its samples; point at it for the tally. The "
-        "outlined cell is the nearest to your sliders.",
+        look_for="Each cell is the middle verdict of its samples; tap or hover for the tally. "
+        "The outlined cell is the nearest to your sliders.",
         x_title="Rows",
         y_title="Noise",
         xaxis=_cell_axis([f"{rows:,}" for rows in found.rows]),
@@ -148,8 +148,9 @@ def verdict_map(found: VerdictMap, here: tuple[int, float] | None = None) -> go.
 
 
 def _named(method: str) -> str:
-    names = {"paper_subsample": "D2 alone", "press": "fixed-order PRESS", "f_test": "the F test"}
-    return names.get(method, METHODS[method])
+    names = {"press": "fixed-order PRESS", "f_test": "the F test"}
+    number, _, name = METHODS[method].partition(": ")
+    return names.get(method, f"{number} ({name})")
 
 
 def _tally(found: VerdictMap, rows: int, noise: float) -> str:

@@ -13,7 +13,7 @@ from . import style
 from .lab import ERROR_RANGE, dots, level
 from .style import HELD_OUT, IN_SAMPLE, NEUTRAL, SUBSAMPLE, TRUTH, Spec
 
-HEIGHT = 300
+HEIGHT = 265
 
 _FITTED_POINT = {"color": IN_SAMPLE, "size": 11}
 _NEW_POINT = {"color": HELD_OUT, "size": 10, "symbol": "square"}
@@ -65,9 +65,9 @@ def growing_curves(marked: Marked, k: int, *, held_out: bool, measure: str) -> g
     return lesson_figure(
         traces,
         title="Error" if error else "Correlation",
-        look_for="Lower is better. These are the paper's Figures 5 and 6."
+        look_for="Lower is better. (The paper's Figures 5 and 6.)"
         if error
-        else "Higher is better. These are its Figures 7 and 8.",
+        else "R is 1 for perfect predictions, 0 for useless ones. (Figures 7 and 8.)",
         x_title="Terms in the model, k",
         y_title="Mean squared error, D(k)" if error else "Multiple correlation, R(k)",
         xaxis={"range": [-0.7, curves.max_terms + 0.7]},
@@ -142,7 +142,7 @@ def p_values(marked: Marked) -> go.Figure:
             dots(steps[~kept], p[~kept], "Not kept", {"color": NEUTRAL, "size": 8}),
         ],
         title="The F test",
-        look_for="Terms are kept until one lands above the line. All of them are garbage.",
+        look_for="A term is kept while its p value is under the line. Every candidate is garbage.",
         x_title="Terms, in order of entry",
         y_title="p value",
         xaxis={"range": span, "dtick": 1},
@@ -153,20 +153,32 @@ def p_values(marked: Marked) -> go.Figure:
 def shortcut_against_truth(marked: Marked, fixed_order: Floats) -> go.Figure:
     """Cross-validation with and without choosing the terms again."""
     k, hover = np.arange(len(fixed_order)), "k = %{x}: %{y:.2f}"
-    honest = marked.curves.cross_validation.d
+    honest, kept = marked.curves.cross_validation.d, int(fixed_order.argmin())
+    marks = [
+        style.point(kept, errors[kept], "Kept", colour, "circle")
+        for errors, colour in ((fixed_order, IN_SAMPLE), (marked.true_error, TRUTH))
+    ]
     return lesson_figure(
         [
             style.line(k, fixed_order, "Chosen once", IN_SAMPLE, dash="dash", hovertemplate=hover),
             style.line(k, honest, "Chosen again", HELD_OUT, hovertemplate=hover),
             style.line(k, marked.true_error, "Truth", TRUTH, dash="dot", hovertemplate=hover),
+            *marks,
         ],
         title="Cross-validation, two ways",
-        look_for="With terms chosen once, on all rows, the error falls while the truth rises.",
+        look_for="With terms chosen once, on all rows, the error falls while the truth rises."
+        if kept and marked.true_error[kept] > marked.true_error[0]
+        else "The dots mark the model kept with terms chosen once. It is not misled this time.",
         x_title="Terms in the model, k",
         y_title="Mean squared error",
-        xaxis={"range": [-0.5, 15.5]},
-        yaxis={"range": [0, 2.6]},
+        xaxis={"range": _holding(-0.5, 15.5, max(kept, marked.curves.k1))},
+        yaxis={"range": _holding(0, 2.6, marked.true_error[kept])},
     )
+
+
+def _holding(low: float, high: float, quoted: float) -> list[float]:
+    """An axis's usual range, stretched only where a figure in the text would be off the chart."""
+    return [low, high if quoted <= high else 1.15 * float(quoted)]
 
 
 def _on(line: Floats, x: Floats) -> Floats:

@@ -22,13 +22,15 @@ def terms_kept(sweep: Sweep, value: Any) -> go.Figure:
     hover = "%{y:.1f}"
     return lesson_figure(
         [
-            style.line(x, sweep.k1, "K1", HELD_OUT, mode="lines+markers", hovertemplate=hover),
+            style.line(
+                x, sweep.k1, "Kept, K1", HELD_OUT, mode="lines+markers", hovertemplate=hover
+            ),
             style.line(x, sweep.real, "Real ones", TRUTH, dash="dot", hovertemplate=hover),
             style.point(here, sweep.k1[here], "Here"),
         ],
         title="Terms kept",
         look_for=f"{BASE.true_terms} terms are real. The gap between the lines is garbage.",
-        y_title=f"Average of {sweep.repeats} samples",
+        y_title="Terms, on average",
         yaxis={"range": [0, 8]},
         **_along(sweep),
     )
@@ -44,8 +46,8 @@ def shortfall(sweep: Sweep, value: Any, tolerance: float) -> go.Figure:
             style.point(here, sweep.shortfall[here], "Here"),
         ],
         title="Shortfall",
-        look_for="How much worse the model is than one from unlimited rows.",
-        y_title=f"Average of {sweep.repeats} samples",
+        look_for="How much worse the model is than one from unlimited rows, on average.",
+        y_title="Shortfall",
         yaxis={
             "type": "log",
             "range": [-1.85, 0.3],
@@ -64,6 +66,7 @@ def one_sample(found: RepeatedMeans, *, weighted: bool) -> go.Figure:
     if not weighted:
         trace |= {"mode": "lines+markers", "line": {"color": HELD_OUT, "width": 1}}
     span = (-2, ROWS + 2)
+    look_for = "A larger dot weighs more." if weighted else "Each row leans on the one before."
     return lesson_figure(
         [
             level(0, span, "True mean", TRUTH, "dot"),
@@ -71,7 +74,9 @@ def one_sample(found: RepeatedMeans, *, weighted: bool) -> go.Figure:
             trace | {"showlegend": False},
         ],
         title=f"One sample of {ROWS} rows",
-        look_for="A larger dot weighs more." if weighted else "Each row leans on the one before.",
+        look_for="The rows are equal and independent."
+        if np.isclose(found.formula, ROWS)
+        else look_for,
         x_title="Row",
         y_title="Value",
         xaxis={"range": span},
@@ -91,10 +96,11 @@ def spread_of_means(found: RepeatedMeans) -> go.Figure:
         "marker": {"color": style.translucent(IN_SAMPLE, 0.55), "line": {"width": 0}},
         "hoverinfo": "skip",
     }
+    bells = [_bell(ROWS, NEUTRAL, "dash"), _bell(found.formula, TRUTH, "dot")]
     return lesson_figure(
-        [bars, _bell(ROWS, NEUTRAL, "dash"), _bell(found.formula, TRUTH, "dot")],
+        [bars, *{bell["name"]: bell for bell in bells}.values()],
         title=f"The means of {len(found.means):,} samples",
-        look_for="The bells show how the mean of so many independent rows would vary.",
+        look_for="A bell shows how the mean of so many independent rows would vary.",
         x_title="Sample mean",
         y_title="How often",
         xaxis={"range": [-2.2, 2.2]},

@@ -20,6 +20,7 @@ _GLYPHS = {"circle-open": "○", "square": "■", "x": "✖\ufe0e"}
 
 def show_live(widths: Sequence[float] = (1, 1), /, **charts: go.Figure) -> None:
     """Two figures side by side, each over its legend and what to look for. Keywords are keys."""
+    places = []
     for column, (key, chart) in zip(st.columns(widths), charts.items(), strict=True):
         title, look_for = style.heading(chart)
         layout = chart.layout
@@ -27,12 +28,16 @@ def show_live(widths: Sequence[float] = (1, 1), /, **charts: go.Figure) -> None:
         layout.xaxis.automargin = layout.yaxis.automargin = layout.showlegend = False
         with column.container(gap="xsmall"):
             st.subheader(escape(title), anchor=False)
-            show_chart(chart, key, heading=False)
+            places.append((st.container(), chart, key))
             legend = " ".join(
                 _entry(trace) for trace in chart.data if trace.showlegend is not False
             )
             lines = "<br>".join(filter(None, (legend, style.label(look_for))))
             st.caption(lines, unsafe_allow_html=True)
+    # Last and together, so that the browser draws them in one pass.
+    for place, chart, key in places:
+        with place:
+            show_chart(chart, key, heading=False)
 
 
 def _entry(trace: Any) -> str:

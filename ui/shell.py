@@ -8,6 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from core.errors import InputError
+from core.report.export.assets import chart_saver
 from ui import state
 from ui.data_remedies import show_with_remedy
 from ui.sidebar import settings_controls
@@ -41,8 +42,11 @@ _inside = ContextVar("inside_shell", default=False)
 def main() -> None:
     # An emoji, because a Material icon would be fetched from Google.
     st.set_page_config(page_title="SampleCheck", page_icon="📉", layout="wide")
-    # Not st.html, whose script loads late and would shift the page.
-    st.markdown(f"<style>{_LOOK}</style>", unsafe_allow_html=True)
+    with st.container(key="unseen"):
+        # Not st.html, whose script loads late and would shift the page.
+        st.markdown(f"<style>{_LOOK}</style>", unsafe_allow_html=True)
+        # Makes each chart's camera button offer SVG and PNG, on white.
+        st.html(f"<script>{chart_saver()}</script>", unsafe_allow_javascript=True)
     page = st.navigation(
         [
             st.Page(_FOLDER / f"{entry.stem}.py", title=entry.title, default=entry is PAGES[0])

@@ -11,16 +11,9 @@ import streamlit as st
 
 from core.errors import InputError
 from core.progress import Progress
-from core.report.export.assets import chart_saver
 from core.report.figures import style
 
 _QUIET_SECONDS = 0.4  # work shorter than this shows no progress bar
-
-# Makes the camera button offer SVG and PNG, on white. It takes no room on the page.
-_SAVER = (
-    "<script class='saver'>" + chart_saver() + "</script>"
-    "<style>[data-testid=stElementContainer]:has(.saver) { display: none }</style>"
-)
 
 _MARKUP = re.compile(r"[\\`*_\[\]{}<>#$~|&]|:(?=\S)|^[-+]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
@@ -56,9 +49,7 @@ def show_chart(chart: go.Figure, key: str, *, heading: bool = True, **options: A
     if heading:
         show_heading(chart)
     description = " ".join(style.heading(chart)).strip() or None
-    shown = st.plotly_chart(chart, key=key, config=style.config(key), alt=description, **options)
-    st.html(_SAVER, unsafe_allow_javascript=True)
-    return shown
+    return st.plotly_chart(chart, key=key, config=style.config(key), alt=description, **options)
 
 
 def show_charts(**charts: go.Figure) -> None:

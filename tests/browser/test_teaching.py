@@ -46,7 +46,7 @@ def ready(settle):
 def test_a_control_moves_a_lesson_and_its_link_reopens_it(server, new_page, ready, lesson, slider):
     page = new_page()
     page.goto(f"{server}/lessons")
-    page.get_by_text(lesson).click()
+    page.get_by_role("radio", name=lesson).click()
     expect(thumb(page, slider)).to_be_attached()
     before = ready(page)
     conclusion = page.locator(".st-key-conclusion p").first

@@ -300,7 +300,9 @@ def test_one_wild_cell_leaves_a_usable_range(value):
     for seed in range(5):
         frame = table(100, 3, seed)
         frame.loc[5, "x2"] = value
-        needed = result(frame)["rows_needed"]
+        found = result(frame)
+        needed = found["rows_needed"]
+        assert mentions(found, "Row 6 holds", '"x2"')
         assert 10 <= needed["low"] <= needed["estimate"] <= needed["high"] <= 10 * needed["low"]
 
 

@@ -299,6 +299,11 @@ class Wording:
         notes += [*sample.notes, *curves.notes]
         if found.obstacle:
             notes.append(self.need)
+        if found.verdict and (lone := found.lone_value):
+            notes.append(
+                f'Row {lone.row} holds {lone.share:.0%} of the variation in "{lone.column}", which '
+                "makes the rows needed less certain. Check that value, or use the column's log."
+            )
         if np.isin(sample.response, (sample.response.min(), sample.response.max())).all():
             notes.append(
                 "The response has only two values. A linear model estimates the chance of the "

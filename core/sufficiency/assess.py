@@ -20,6 +20,7 @@ from .rows_needed import (
     rows_for_supposed_signal,
 )
 from .signal import Signal, look_for_signal
+from .tails import LoneValue, lone_value
 
 Verdict = Literal["sufficient", "borderline", "insufficient", "no signal"]
 Obstacle = Literal["exact fit", "too few rows", "too few groups"]
@@ -38,6 +39,7 @@ class Assessment:
     error: ExpectedError  # of the recommended model
     f_test_error: ExpectedError  # of the model at which the F test stops
     r2_ceiling: float  # the largest R² that these candidates could be hiding
+    lone_value: LoneValue | None
     rows_needed: RowsNeeded | None = None
     learning: LearningCurve | None = None  # for `assumed_r2` where the verdict is "no signal"
 
@@ -66,6 +68,7 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         error=error,
         f_test_error=expected_error(sample, curves, f_test_sizes, rows),
         r2_ceiling=_r2_ceiling(curves, rows),
+        lone_value=lone_value(sample),
     )
     supposed = sample.settings.assumed_r2
     if obstacle or not (signal.found or supposed):
@@ -76,7 +79,7 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         )
         return replace(found, rows_needed=needed, learning=learning)
     needed, learning = rows_for_observed_signal(
-        sample, curves, error, dependence, rehearsal_rng, progress
+        sample, curves, error, dependence, found.lone_value, rehearsal_rng, progress
     )
     verdict = needed.verdict_for(sample.rows)
     return replace(found, verdict=verdict, rows_needed=needed, learning=learning)

@@ -10,10 +10,10 @@ from ..progress import Progress
 from ..sample.sample import Sample
 from ..selection.curves import Curves
 from ..settings import Settings
-from .basis import unit_length
 from .dependence import Dependence
 from .expected_error import ExpectedError
 from .learning import LearningCurve, Rehearsals
+from .tails import LoneValue, long_tailed
 from .world import observed_world, supposed_world
 
 FEWEST_ROWS = 10
@@ -60,6 +60,7 @@ def rows_for_observed_signal(
     curves: Curves,
     error: ExpectedError,
     dependence: Dependence,
+    lone: LoneValue | None,
     rng: np.random.Generator,
     progress: Progress,
 ) -> tuple[RowsNeeded, LearningCurve]:
@@ -69,8 +70,8 @@ def rows_for_observed_signal(
     world = observed_world(sample, curves, k, r2)
     unchosen = 1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1)
     # Unchosen candidates hide small effects and, if long-tailed, leverage that is not yet met.
-    long_tailed = _long_tailed(sample)
-    unseen = unchosen * (0.08 + 0.25 * long_tailed * min(2 * r2, 1))
+    tails = long_tailed(sample)
+    unseen = unchosen * (0.08 + 0.25 * tails * min(2 * r2, 1))
     stretch = dependence.design_effect * math.exp(unseen)
     rehearsals, here = Rehearsals(world, rng, progress), sample.rows / stretch
     rehearsals.run(here, until_spent=0.12, at_least=2)
@@ -91,21 +92,14 @@ def rows_for_observed_signal(
     needed = curve.rows_for(curve.goal)
     either_way = rehearsals.relative_error(needed / stretch) ** 2 + dependence.log_variance
     # With long tails in the noise too, the answer hangs on which extreme rows happened to come.
-    either_way += long_tailed**2 * (0.08**2 + (0.1 * min(math.log(max(error.tail / 2, 1)), 2)) ** 2)
+    either_way += tails**2 * (0.08**2 + (0.1 * min(math.log(max(error.tail / 2, 1)), 2)) ** 2)
     # How far past the sample the answer lies, on the scale of the default tolerance.
     reach = needed / sample.rows * settings.tolerance / Settings.tolerance
     down, up = _log_margins(either_way, unchosen, reach, r2, error, dependence.effective_rows)
+    up = math.hypot(up, 1.3 * lone.severity if lone else 0)
     return RowsNeeded.rounded(
         sample, needed, needed * math.exp(-down), needed * math.exp(up)
     ), curve
-
-
-def _long_tailed(sample: Sample) -> float:
-    """From 0, for candidates with tails no longer than normal ones, to 1 at a kurtosis of 4."""
-    x = sample.design.x[:: sample.rows // 5000 + 1, 1:]
-    squares = unit_length(x) ** 2
-    kurtosis = len(x) * float((squares * squares).sum(axis=0).mean())
-    return min(math.log(max(kurtosis / 3, 1)) / 0.3, 1)
 
 
 def _log_margins(

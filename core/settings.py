@@ -86,9 +86,9 @@ class Settings:
         _require_between("The acceptable error", self.acceptable_error, 0, 1e100)
         _require_between("The assumed R²", self.assumed_r2, 1e-6, 1)
         _require_between("The smallest effect", self.smallest_effect, 0, 1e100)
-        _require_whole("The largest number of terms", self.max_terms, 1, math.inf)
-        _require_whole("The number of sub-samples", self.subsamples, 1, MAX_SUBSAMPLES)
-        _require_whole("The seed", self.seed, 0, math.inf)
+        require_whole("The largest number of terms", self.max_terms, 1, math.inf)
+        require_whole("The number of sub-samples", self.subsamples, 1, MAX_SUBSAMPLES)
+        require_whole("The seed", self.seed, 0, math.inf)
         if self.independent and (self.group or self.time):
             raise InputError(
                 "The rows cannot be both independent and tied by a group or time column. "
@@ -105,7 +105,7 @@ def _require_between(what: str, value: object, low: float, high: float) -> None:
         raise InputError(f"{what} must be a number above {low:g} and below {high:g}, not {value}.")
 
 
-def _require_whole(what: str, value: object, low: int, high: float) -> None:
+def require_whole(what: str, value: object, low: int, high: float) -> None:
     if value is not None and not (isinstance(value, Integral) and low <= int(value) <= high):
         limit = "up" if high == math.inf else f"to {high}"
         raise InputError(f"{what} must be a whole number from {low} {limit}, not {value}.")

@@ -12,7 +12,7 @@ from .server import chromium, serve, serve_bare
 from .timing import duration, heading, row
 
 _VIEWPORT = {"width": 1280, "height": 800}
-_MOVES = 15
+_MOVES = 11
 
 # Resolves to the seconds from releasing the pointer until every chart holds other points.
 _WATCH = """() => {

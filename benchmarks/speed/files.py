@@ -1,5 +1,6 @@
 """Reading each format, and the command line: python -m benchmarks.speed.files."""
 
+import io
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,11 @@ def _csv(frame: pd.DataFrame, path: Path, **options: object) -> None:
     frame.to_csv(path, index=False, **{"float_format": "%.6g"} | options)
 
 
+def _read_from_memory(path: Path) -> object:
+    """As an upload arrives. pandas reads a path on several threads, and a buffer on one."""
+    return pd.read_csv(io.BytesIO(path.read_bytes()))
+
+
 def _read_sav(path: Path) -> object:
     return pyreadstat.read_sav(path)
 
@@ -28,9 +34,10 @@ _EUROPEAN = {"sep": ";", "decimal": ","}
 # Name, rows and columns, suffix, how to write it, and how pandas or pyreadstat reads it.
 FORMATS = [
     ("CSV", (100_000, 50), "csv", _csv, pd.read_csv),
+    ("CSV, pandas from memory", (100_000, 50), "csv", _csv, _read_from_memory),
     ("CSV, 17 digits", (100_000, 50), "csv", partial(_csv, float_format=None), pd.read_csv),
     (
-        "CSV with ; and ,",
+        "European CSV",
         (100_000, 50),
         "csv",
         partial(_csv, **_EUROPEAN),

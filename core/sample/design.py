@@ -42,6 +42,8 @@ class Layout:
         return np.arange(len(self.parents)).repeat(self.widths)
 
     def columns_of(self, terms: Ints) -> Ints:
+        if self.starts[-1] == len(self.parents):  # a column to each term
+            return terms
         widths = self.widths[terms]
         shifts: Ints = self.starts[terms] - widths.cumsum() + widths
         return shifts.repeat(widths) + np.arange(int(widths.sum()))
@@ -50,7 +52,7 @@ class Layout:
         """These terms only, in this order."""
         starts = np.zeros(len(terms) + 1, np.int64)
         starts[1:] = self.widths[terms].cumsum()
-        place = np.full(len(self.starts), -1)
+        place = np.zeros(len(self.starts), np.int64) - 1
         place[terms] = np.arange(len(terms))
         return type(self)(starts, place[self.parents[terms]], self.priority[terms], self.forced)
 
@@ -79,7 +81,8 @@ class Design:
             centre = weights @ columns / len(y)
         scale = columns.max(axis=0) - columns.min(axis=0)
         constant = scale == 0
-        centre[constant], scale[constant] = columns[0, constant], 1.0
+        centre = np.where(constant, columns[0], centre)
+        scale += constant
         centre[0] = -1.0
         columns -= centre
         columns *= 1 / scale

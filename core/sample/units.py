@@ -45,6 +45,10 @@ class Units:
         return self.bounds[1:] - self.bounds[:-1]
 
     @property
+    def largest(self) -> int:
+        return 1 if self.structure == "independent" else int(self.sizes.max())
+
+    @property
     def codes(self) -> Ints:
         """Each row's unit."""
         return np.arange(self.count).repeat(self.sizes)

@@ -54,7 +54,7 @@ def held_out_residuals(
         residuals[:, rows], picks, *_ = run_search(
             factor, layout, len(columns), max_terms, left_out, bounds - bounds[0], single
         )
-        return chunk[0] + np.flatnonzero(picks == REFIT)
+        return chunk[0] + (picks == REFIT).nonzero()[0]
 
     chunks = _chunks(units, factor.size * max_terms)
     singular = []
@@ -69,11 +69,10 @@ def held_out_residuals(
 def _in_order_of_entry(path: Path) -> tuple[Layout, Ints, Floats]:
     """The terms, their columns and the factor, listed as the whole sample takes them."""
     layout = path.layout
-    step = np.full(len(layout.parents), path.steps)
-    step[: layout.forced] = -1
+    step = path.steps * (np.arange(len(layout.parents)) >= layout.forced)
     step[path.order] = np.arange(path.steps)
     terms = step.argsort(kind="stable")
-    place = np.append(layout.columns_of(terms), layout.starts[-1])
+    place = np.concatenate([layout.columns_of(terms), layout.starts[-1:]])
     return layout.reordered(terms), place, path.factor.take(place, axis=1)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,7 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from ..sample.design import Design, Layout
 from ..sample.units import Units
-from ..settings import Settings
+from ..settings import require_whole
 from .cross_validation import held_out_residuals, residuals_along
 from .curves import HeldOutCurve
 from .path import Path, select
@@ -47,7 +48,7 @@ def cross_validate(
         limit = min(first_try or layout.candidates, layout.candidates)
     else:
         most_parameters, limit = design.rows, min(max_terms, layout.candidates)
-    most_parameters = min(most_parameters, design.rows - int(units.sizes.max()) - 1)
+    most_parameters = min(most_parameters, design.rows - units.largest - 1)
     while True:
         # The path runs on a little, as folds choose fastest among terms that it has ranked.
         path = select(columns, layout, min(2 * limit, layout.candidates))
@@ -56,7 +57,7 @@ def cross_validate(
                 f"The forced terms take {path.ranks[0]} parameters, too many to test on "
                 f"{design.rows} rows. Force fewer."
             )
-        k = min(limit, int((path.ranks[1:] <= most_parameters).sum()))
+        k = min(limit, int(path.ranks.searchsorted(most_parameters, "right")) - 1)
         residuals = held_out_residuals(columns, path, units, k, progress)
         if max_terms is not None or k < limit or limit >= layout.candidates:
             return Validated(path, residuals)
@@ -87,11 +88,11 @@ def unit_losses(residuals: Floats, units: Units) -> Floats:
 
 
 def held_out_curve(losses: Floats, baseline: float, rows: int, error_unit: float) -> HeldOutCurve:
-    d = losses.mean(axis=1)
+    d = losses.sum(axis=1) / losses.shape[1]
     return HeldOutCurve(
         d=d * error_unit,
         baseline=baseline * error_unit,
-        standard_error=standard_error(losses) * error_unit,
+        standard_error=standard_error(losses, d) * error_unit,
         k1=level_point(d, losses),
         rows=rows,
     )
@@ -102,11 +103,16 @@ def leave_one_out(X: ArrayLike, y: ArrayLike, max_terms: int | None = None) -> H
 
     `X` has a row for each observation and a column for each candidate; an intercept is added.
     """
-    Settings("y", max_terms=max_terms or None).validate()
+    require_whole("The largest number of terms", max_terms, 0, math.inf)
     design = _design_of(X, y)
-    units = Units.rows(design.rows)
-    losses = unit_losses(cross_validate(design, units, max_terms).residuals, units)
-    return held_out_curve(losses, float(losses[0].mean()), design.rows, design.error_unit)
+    losses = cross_validate(design, Units.rows(design.rows), max_terms).residuals
+    losses *= losses
+    return held_out_curve(losses, losses[0].sum() / design.rows, design.rows, design.error_unit)
+
+
+@lru_cache(maxsize=8)
+def _plain_layout(candidates: int) -> Layout:
+    return Layout.of(np.ones(candidates, np.int64))
 
 
 def _design_of(x: ArrayLike, y: ArrayLike) -> Design:
@@ -124,8 +130,9 @@ def _design_of(x: ArrayLike, y: ArrayLike) -> Design:
     if len(response) < 3:
         raise InputError(f"Leaving one row out takes at least 3 rows, not {len(response)}.")
     with np.errstate(invalid="ignore"):
-        design = Design.of(candidates, response, Layout.of(np.ones(candidates.shape[1], np.int64)))
-    for column in np.flatnonzero(~np.isfinite(design.centre + design.scale))[:1]:
+        design = Design.of(candidates, response, _plain_layout(candidates.shape[1]))
+    if not math.isfinite(design.scale.sum()):
+        column = int(np.isfinite(design.scale).argmin())
         is_y = column > candidates.shape[1]
         values = response if is_y else candidates[:, column - 1]
         row = int(np.isfinite(values).argmin())

@@ -21,7 +21,7 @@ def triangular(columns: Floats) -> Floats:
         products = columns.T @ columns
         with suppress(np.linalg.LinAlgError):
             factor = np.linalg.cholesky(products, upper=True)
-            if (factor.diagonal() ** 2 > 1e-4 * products.diagonal()).all():
+            if (factor.diagonal() ** 2 / products.diagonal()).min() > 1e-4:
                 return np.ascontiguousarray(factor, np.float64)
     return np.ascontiguousarray(np.linalg.qr(columns, mode="r"), np.float64)
 

@@ -22,16 +22,18 @@ def level_point(d: Floats, losses: Floats | None = None, stake: float | None = N
     excess = d[:lowest] - d[lowest] - _ROUNDING * d[0]
     if stake is None:
         stake = min(d[lowest], d[0] - d[lowest])
-    for k in np.flatnonzero(excess <= _NEGLIGIBLE * stake):
-        if losses is None or excess[k] <= 2 * standard_error(losses[k] - losses[lowest]):
+    for k in (excess <= _NEGLIGIBLE * stake).nonzero()[0]:
+        if losses is None or excess[k] <= 2 * standard_error(
+            losses[k] - losses[lowest], d[k] - d[lowest]
+        ):
             return int(k)
     return lowest
 
 
-def standard_error(losses: Floats) -> Floats:
+def standard_error(losses: Floats, mean: Floats) -> Floats:
     """Of the mean along the last axis."""
     count = losses.shape[-1]
-    variance = np.vecdot(losses, losses) / count - losses.mean(axis=-1) ** 2  # needs no copy
+    variance = np.vecdot(losses, losses) / count - mean * mean  # needs no copy
     error: Floats = np.sqrt(np.maximum(variance, 0) / max(count - 1, 1))
     return error
 

@@ -56,4 +56,4 @@ def each_unit(units: Units) -> Iterator[Split]:
 def smallest_training(units: Units) -> int:
     """About how many rows the smallest training set of any of the three algorithms has."""
     rows = int(units.bounds[-1])
-    return rows - max(-(-rows // PARTS), int(units.sizes.max())) - 2 * units.gap
+    return rows - max(-(-rows // PARTS), units.largest) - 2 * units.gap

@@ -9,6 +9,7 @@ from ui.shell import require_shell
 
 require_shell()
 charts_first()
+st.session_state[lab_views.SETTLED] = False
 
 VIEWS = {
     "One sample": lab_views.one_sample,
@@ -21,7 +22,7 @@ title, top = st.columns(WIDTHS, gap="medium", vertical_alignment="center")
 title.markdown("**Lab.** Make up a sample, and see what the check makes of it.")
 controls, results = st.columns(WIDTHS, gap="medium")
 with controls:
-    simulation = simulation_controls(lab_views.PREFIX, in_url=True)
+    simulation = simulation_controls(lab_views.PREFIX, in_url=True, on_slide=lab_views.on_slide)
 
 with top.container(horizontal=True, vertical_alignment="center"):
     lab_views.presets(simulation)

@@ -1,6 +1,6 @@
 """The simulator's controls, shared by the Lab and by the sidebar's simulated data source."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -76,13 +76,14 @@ _STRUCTURE = ("weight_spread", "cluster_size", "icc", "autocorrelation")
 _DEFAULTS = asdict(Simulation())
 
 
-def simulation_controls(prefix: str = "sim_", *, in_url: bool = False) -> Simulation:
+def simulation_controls(
+    prefix: str = "sim_", *, in_url: bool = False, on_slide: Callable[[], None] | None = None
+) -> Simulation:
     """Draw the controls where the caller stands. Each key is the prefix plus the field's name."""
-    values = {}
 
     def draw(fields: tuple[str, ...]) -> None:
         for field in fields:
-            values[field] = _control(field, key=prefix + field, **kept(in_url))
+            _control(field, key=prefix + field, on_change=on_slide, **kept(in_url))
 
     def is_set(field: str) -> bool:
         key, default = prefix + field, _DEFAULTS[field]
@@ -95,7 +96,14 @@ def simulation_controls(prefix: str = "sim_", *, in_url: bool = False) -> Simula
         with st.expander(title, key=prefix + title, on_change="rerun") as section:
             if section.open or any(map(is_set, fields)):
                 draw(fields)
-    return Simulation(**values, seed=seed_control(prefix + "seed", in_url=in_url))
+    seed_control(prefix + "seed", in_url=in_url)
+    return as_set(prefix)
+
+
+def as_set(prefix: str) -> Simulation:
+    """The simulation that the controls stand at, without drawing them."""
+    state = st.session_state
+    return Simulation(**{field: state.get(prefix + field, v) for field, v in _DEFAULTS.items()})
 
 
 def _control(field: str, **widget: Any) -> Any:

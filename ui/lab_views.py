@@ -12,12 +12,13 @@ from core.studies.methods import compare_methods
 from core.studies.presets import PRESETS
 from core.studies.verdict_map import map_verdicts
 from ui.lab_charts import show_live
-from ui.lab_controls import choice, set_controls
-from ui.lab_turns import show_verdict, study
+from ui.lab_controls import as_set, choice, set_controls
+from ui.lab_turns import charts_first, show_verdict, study
 from ui.source import use_simulation
 from ui.widgets import say, show_chart, show_charts
 
 PREFIX = "lab_"
+SETTLED = "lab_settled"  # the page was drawn to its end, with one sample and no preset lit
 
 _STUDY_VALUES = 10_000_000  # simulated values in one study, at the most
 
@@ -55,22 +56,39 @@ def presets(current: Simulation) -> None:
             )
 
 
+def on_slide() -> None:
+    """Redraw the sample alone where nothing else changes: that spares the browser much work."""
+    if st.session_state.get(SETTLED) and not _at_a_preset(as_set(PREFIX)):
+        st.rerun("one_sample")
+
+
 def one_sample(simulation: Simulation) -> None:
+    sample = st.container()
+    shown = [simulation]  # the fragment keeps it current, for the buttons outside it
+    with st.container(horizontal=True, vertical_alignment="center"):
+        logarithmic = st.toggle("Log scale", key="lab_log", bind="query-params")
+        _take_away(shown)
+    with sample:
+        _one_sample(shown, logarithmic)
+    st.session_state[SETTLED] = not _at_a_preset(simulation)
+
+
+def _at_a_preset(simulation: Simulation) -> bool:
+    return any(simulation == replace(p.simulation, seed=simulation.seed) for p in PRESETS.values())
+
+
+@st.fragment(key="one_sample")
+def _one_sample(shown: list[Simulation], logarithmic: bool) -> None:
+    charts_first()
+    shown[0] = simulation = as_set(PREFIX)
     marked = mark(simulation)
-    pictures, words = st.container(), st.container()
-    tools = st.container(horizontal=True, vertical_alignment="center")
-    logarithmic = tools.toggle("Log scale", key="lab_log", bind="query-params")
-    with pictures:
-        show_live(
-            (3, 2),
-            lab_error=charts.error_against_truth(marked, logarithmic=logarithmic),
-            lab_coefficients=charts.coefficients_against_truth(marked),
-        )
-    with tools:
-        _take_away(simulation)
-    with words:
-        say(charts.reading(marked))
-        show_verdict(simulation, lambda: marked)
+    show_live(
+        (3, 2),
+        lab_error=charts.error_against_truth(marked, logarithmic=logarithmic),
+        lab_coefficients=charts.coefficients_against_truth(marked),
+    )
+    say(charts.reading(marked))
+    show_verdict(simulation, lambda: marked)
 
 
 def many_samples(simulation: Simulation) -> None:
@@ -121,15 +139,15 @@ def verdicts(simulation: Simulation) -> None:
     )
 
 
-def _take_away(simulation: Simulation) -> None:
+def _take_away(shown: list[Simulation]) -> None:
     st.download_button(
         "Download this sample",
-        lambda: simulate(simulation).frame.to_csv(index=False),
-        f"simulated-{simulation.seed}.csv",
+        lambda: simulate(shown[0]).frame.to_csv(index=False),
+        f"simulated-{shown[0].seed}.csv",
         "text/csv",
         on_click="ignore",
     )
-    if st.button("Send it to the check", on_click=use_simulation, args=(simulation,)):
+    if st.button("Send it to the check", on_click=lambda: use_simulation(shown[0])):
         st.switch_page("pages/verdict.py")
 
 

@@ -1,6 +1,8 @@
 """The dashboard in Chromium against a bare page: python -m benchmarks.speed.dashboard."""
 
+import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -77,7 +79,8 @@ def sliders(browser: Browser) -> None:
     """Moves alternate between the pages, so that they share any disturbance."""
     with serve() as ours, serve_bare() as bare:
         pages = {"bare": _open(browser, f"{bare.url}/?charts=2")}
-        for preset in PRESETS.values():
+        # The pure-noise preset has the first one's size, and ignores the noise slider.
+        for preset in (preset for preset in PRESETS.values() if preset.shape):
             page = pages[f"slider to charts: {preset.title}"] = _open(browser, f"{ours.url}/lab")
             page.get_by_role("button", name=preset.title).last.click()
             page.wait_for_timeout(1500)
@@ -94,13 +97,13 @@ def sliders(browser: Browser) -> None:
 
 def uploads(browser: Browser) -> None:
     heading("CSV, in the browser", "upload to verdict")
-    with serve() as server:
+    with serve() as server, tempfile.TemporaryDirectory() as folder:
         for rows, width in ((200, 10), (500, 50), (100_000, 50), (200, 5_000)):
-            data = plain(rows, width).to_csv(index=False, float_format="%.6g").encode()
+            file = Path(folder, "table.csv")
+            plain(rows, width).to_csv(file, index=False, float_format="%.6g")
             page = _open(browser, server.url)
             page.get_by_text("Expect errors").first.wait_for()
             began = time.perf_counter()
-            file = {"name": "table.csv", "mimeType": "text/csv", "buffer": data}
             page.locator("input[type=file]").first.set_input_files(file)
             page.get_by_text(f"{rows:,} rows support").first.wait_for(timeout=120_000)
             row(f"{rows:,} × {width:,}", duration(time.perf_counter() - began))

@@ -41,8 +41,13 @@ class Layout:
     def term_of_column(self) -> Ints:
         return np.arange(len(self.parents)).repeat(self.widths)
 
+    @cached_property
+    def _is_plain(self) -> bool:
+        """A column to each term, and no parents."""
+        return bool(self.starts[-1] == len(self.parents) and self.parents.max() < 0)
+
     def columns_of(self, terms: Ints) -> Ints:
-        if self.starts[-1] == len(self.parents):  # a column to each term
+        if self._is_plain:
             return terms
         widths = self.widths[terms]
         shifts: Ints = self.starts[terms] - widths.cumsum() + widths
@@ -50,6 +55,11 @@ class Layout:
 
     def reordered(self, terms: Ints) -> Self:
         """These terms only, in this order."""
+        if self._is_plain:
+            count = len(terms)
+            return type(self)(
+                self.starts[: count + 1], self.parents[:count], self.priority[terms], self.forced
+            )
         starts = np.zeros(len(terms) + 1, np.int64)
         starts[1:] = self.widths[terms].cumsum()
         place = np.zeros(len(self.starts), np.int64) - 1
@@ -74,7 +84,7 @@ class Design:
         columns = np.empty((len(y), x.shape[1] + 2))
         columns[:, 0], columns[:, 1:-1], columns[:, -1] = 0.0, x, y
         if weights is None:
-            centre = columns.sum(axis=0) / len(y)
+            centre = np.einsum("ij->j", columns) / len(y)
         else:
             weights = weights / weights.max()
             weights /= weights.mean()

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 
 import numpy as np
 
@@ -47,19 +46,19 @@ def held_out_residuals(
     layout, place, factor = _in_order_of_entry(path)
     single = units.count == len(columns)
 
-    def run(chunk: Chunk) -> Ints:
+    def run(chunk: Chunk) -> list[int]:
         bounds = units.bounds[chunk[0] : chunk[1] + 1]
         rows = slice(bounds[0], bounds[-1])
         left_out = columns[rows].take(place, axis=1)
         residuals[:, rows], picks, *_ = run_search(
             factor, layout, len(columns), max_terms, left_out, bounds - bounds[0], single
         )
-        return chunk[0] + (picks == REFIT).nonzero()[0]
+        return [chunk[0] + fold for fold in (picks == REFIT).nonzero()[0].tolist()]
 
     chunks = _chunks(units, factor.size * max_terms)
     singular = []
-    for done, found in enumerate(_in_threads(run, chunks), 1):
-        singular.extend(found.tolist())
+    for done, found in enumerate((_in_threads if len(chunks) > 1 else map)(run, chunks), 1):
+        singular.extend(found)
         progress(stage, done / len(chunks))
     if singular:
         _refit(columns, path.layout, units, singular, residuals, progress)
@@ -69,7 +68,8 @@ def held_out_residuals(
 def _in_order_of_entry(path: Path) -> tuple[Layout, Ints, Floats]:
     """The terms, their columns and the factor, listed as the whole sample takes them."""
     layout = path.layout
-    step = path.steps * (np.arange(len(layout.parents)) >= layout.forced)
+    step = np.zeros(len(layout.parents), np.int64)
+    step[layout.forced :] = path.steps
     step[path.order] = np.arange(path.steps)
     terms = step.argsort(kind="stable")
     place = np.concatenate([layout.columns_of(terms), layout.starts[-1:]])
@@ -80,13 +80,10 @@ def _chunks(units: Units, work_per_unit: int) -> list[Chunk]:
     rows = int(units.bounds[-1])
     count = max(rows / _CHUNK_ROWS, units.count * work_per_unit / _CHUNK_WORK)
     count = min(int(count) + 1, units.count)
-    return list(pairwise(units.count * i // count for i in range(count + 1)))
+    return [(units.count * i // count, units.count * (i + 1) // count) for i in range(count)]
 
 
-def _in_threads(run: Callable[[Chunk], Ints], chunks: list[Chunk]) -> Iterator[Ints]:
-    if len(chunks) == 1:
-        yield run(chunks[0])
-        return
+def _in_threads(run: Callable[[Chunk], list[int]], chunks: list[Chunk]) -> Iterator[list[int]]:
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
         yield from pool.map(run, chunks)

@@ -103,6 +103,12 @@ def select(columns: Floats, layout: Layout, max_terms: int, rows: int | None = N
     rows = rows or len(columns)
     max_terms = min(max_terms, rows)
     _, _, factor, pivots, ranks = run_search(
-        triangular(columns), layout, rows, max_terms, columns[:0].copy(), _ONE_EMPTY_FOLD, False
+        triangular(columns),
+        layout,
+        rows,
+        max_terms,
+        np.empty((0, columns.shape[1])),
+        _ONE_EMPTY_FOLD,
+        False,
     )
     return Path(layout, rows, factor.copy(), pivots, ranks[ranks > 0])

@@ -86,13 +86,16 @@ def test_a_lab_link_reopens_exactly_on_a_fresh_server(server, start_server, new_
 def test_a_lab_sample_can_be_downloaded_and_sent_to_the_check(server, page, ready):
     page.goto(f"{server}/lab?lab_rows=80&lab_candidates=6&lab_seed=7")
     ready(page)
+    for _ in range(2):  # each redraws the sample alone, and the buttons must keep up
+        nudge(page, "Candidates")
+        ready(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download this sample").click()
-    expected = simulate(Simulation(rows=80, candidates=6, seed=7)).frame
+    expected = simulate(Simulation(rows=80, candidates=8, seed=7)).frame
     pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), expected)
 
     page.get_by_role("button", name="Send it to the check").click()
-    expect(page.get_by_text("80 rows, 7 columns")).to_be_visible()
+    expect(page.get_by_text("80 rows, 9 columns")).to_be_visible()
 
 
 def test_a_long_study_shows_progress_and_gives_way_to_a_new_setting(server, page, ready):

@@ -63,13 +63,7 @@ def on_slide() -> None:
 
 
 def one_sample(simulation: Simulation) -> None:
-    sample = st.container()
-    shown = [simulation]  # the fragment keeps it current, for the buttons outside it
-    with st.container(horizontal=True, vertical_alignment="center"):
-        logarithmic = st.toggle("Log scale", key="lab_log", bind="query-params")
-        _take_away(shown)
-    with sample:
-        _one_sample(shown, logarithmic)
+    _one_sample()
     st.session_state[SETTLED] = not _at_a_preset(simulation)
 
 
@@ -78,17 +72,24 @@ def _at_a_preset(simulation: Simulation) -> bool:
 
 
 @st.fragment(key="one_sample")
-def _one_sample(shown: list[Simulation], logarithmic: bool) -> None:
+def _one_sample() -> None:
     charts_first()
-    shown[0] = simulation = as_set(PREFIX)
+    simulation = as_set(PREFIX)
     marked = mark(simulation)
-    show_live(
-        (3, 2),
-        lab_error=charts.error_against_truth(marked, logarithmic=logarithmic),
-        lab_coefficients=charts.coefficients_against_truth(marked),
-    )
-    say(charts.reading(marked))
-    show_verdict(simulation, lambda: marked)
+    pictures, words = st.container(), st.container()
+    tools = st.container(horizontal=True, vertical_alignment="center")
+    logarithmic = tools.toggle("Log scale", key="lab_log", bind="query-params")
+    with pictures:
+        show_live(
+            (3, 2),
+            lab_error=charts.error_against_truth(marked, logarithmic=logarithmic),
+            lab_coefficients=charts.coefficients_against_truth(marked),
+        )
+    with tools:  # in the fragment: Streamlit forgets a download that a redraw leaves out
+        _take_away(simulation)
+    with words:
+        say(charts.reading(marked))
+        show_verdict(simulation, lambda: marked)
 
 
 def many_samples(simulation: Simulation) -> None:
@@ -139,15 +140,15 @@ def verdicts(simulation: Simulation) -> None:
     )
 
 
-def _take_away(shown: list[Simulation]) -> None:
+def _take_away(simulation: Simulation) -> None:
     st.download_button(
         "Download this sample",
-        lambda: simulate(shown[0]).frame.to_csv(index=False),
-        f"simulated-{shown[0].seed}.csv",
+        lambda: simulate(simulation).frame.to_csv(index=False),
+        f"simulated-{simulation.seed}.csv",
         "text/csv",
         on_click="ignore",
     )
-    if st.button("Send it to the check", on_click=lambda: use_simulation(shown[0])):
+    if st.button("Send it to the check", on_click=use_simulation, args=(simulation,)):
         st.switch_page("pages/verdict.py")
 
 

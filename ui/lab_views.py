@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.errors import InputError
 from core.report.figures import lab as charts
 from core.report.figures import lab_studies as study_charts
 from core.sample.simulate import Simulation, simulate
@@ -15,7 +16,7 @@ from ui.lab_charts import show_live
 from ui.lab_controls import as_set, choice, set_controls
 from ui.lab_turns import charts_first, show_verdict, study
 from ui.source import use_simulation
-from ui.widgets import say, show_chart, show_charts
+from ui.widgets import say, show_chart, show_charts, show_error
 
 PREFIX = "lab_"
 SETTLED = "lab_settled"  # the page was drawn to its end, with one sample and no preset lit
@@ -75,7 +76,11 @@ def _at_a_preset(simulation: Simulation) -> bool:
 def _one_sample() -> None:
     charts_first()
     simulation = as_set(PREFIX)
-    marked = mark(simulation)
+    try:
+        marked = mark(simulation)
+    except InputError as error:  # a fragment's errors do not reach the shell
+        show_error(error)
+        return
     pictures, words = st.container(), st.container()
     tools = st.container(horizontal=True, vertical_alignment="center")
     logarithmic = tools.toggle("Log scale", key="lab_log", bind="query-params")

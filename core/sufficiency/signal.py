@@ -36,7 +36,7 @@ class Signal:
 def look_for_signal(sample: Sample, curves: Curves, rng: np.random.Generator) -> Signal:
     if sample.units.structure == "independent":
         p = permutation_p_value(sample.design, rng)
-        dips = curves.cross_validation.r2[curves.k1] > _CLEAR_DIP
+        dips = curves.k1 > 0 and curves.cross_validation.r2[curves.k1] > _CLEAR_DIP
         if p >= LEVEL and dips and sample.design.columns.size <= _SMALL:
             p = min(p, _selection_p_value(sample.design, curves, rng) / _SECOND_LOOK)
         return Signal(p)

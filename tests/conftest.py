@@ -49,3 +49,11 @@ def installed(request, tmp_path_factory, unavailable):
     pip = [scripts / "python", "-m", "pip", "install", "--no-index", "--no-build-isolation"]
     subprocess.run([*pip, source], check=True, cwd=home)
     return scripts
+
+
+@pytest.fixture(autouse=True)
+def _own_main_module():
+    """Streamlit's AppTest leaves app.py as `__main__`, which spawned workers would then run."""
+    main = sys.modules["__main__"]
+    yield
+    sys.modules["__main__"] = main

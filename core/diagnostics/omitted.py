@@ -76,10 +76,10 @@ def try_adding(rows: Decorrelated, values: Floats, tried: int = 1) -> Addition |
     axes = axes[:, new]
     gain = fresh @ (axes @ (fit.residuals @ fresh @ axes / sizes[new]))
     gained, left = float(gain @ gain), fit.residuals - gain
-    if gained < 1e-12 * fit.rss:
+    if gained <= 1e-12 * fit.rss:
         return Addition(0.0, 1.0)
     floor = 1e-30 * fit.rss
-    variance = max(left @ left / (fit.df - width), floor)
+    variance = max(float(left @ left) / (fit.df - width), floor)
     p_value = tried * fdtrc(width, fit.df - width, gained / width / variance)
     if p_value < 1:
         basis = np.column_stack([fit.basis, fresh @ (axes / np.sqrt(sizes[new]))])

@@ -44,7 +44,7 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
 
     coefficients = path.coefficients(k)
     redundant = path.redundant_terms()
-    cut_off = k < design.layout.candidates - (redundant >= design.layout.forced).sum()
+    cut_off = k < design.layout.candidates - int((redundant >= design.layout.forced).sum())
     return Curves(
         path=path,
         order=sample.terms_at(path.order[:k]),
@@ -58,7 +58,7 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
         refits=refits,
         f_test_terms=_f_test_terms(design, path),
         shape=shape_of(cross_validation.d, cross_validation.k1, cut_off, settings.tolerance),
-        cut_off=bool(cut_off),
+        cut_off=cut_off,
         notes=tuple(_notes(sample, path, cut_off and cross_validation.k1 == k, k)),
     )
 

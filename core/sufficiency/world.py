@@ -58,7 +58,7 @@ class World:
     def terms_worth_keeping(self, rows: float) -> int:
         """About how many the procedure will choose from so many rows."""
         worth = self._strengths[self.design.layout.forced :] * rows > 2
-        return int(min(worth.sum(), rows / 2, SCREENED_ABOVE))
+        return int(min(float(worth.sum()), rows / 2, SCREENED_ABOVE))
 
     def rehearse(self, rows: float, drawn: int, first_try: int, rng: np.random.Generator) -> float:
         """Run the procedure on a new sample of `rows`: its error above the best.

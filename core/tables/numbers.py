@@ -62,7 +62,7 @@ def find_convention(cells: pa.Array, decimal: str | None, separator: str | None)
         return Convention("." if points else None, doubt_points=separator == ";" and not points)
     # A mistyped 1,5 must not turn a file of 1.234 and 2.345 into thousands.
     at_stake = (point & comma & matches(digits, r"\.")).sum()
-    no_slip = commas > min(2, at_stake) or separator == ";" or matches(digits, r"\..*,").any()
+    no_slip = commas > min(2, int(at_stake)) or separator == ";" or matches(digits, r"\..*,").any()
     if no_slip and commas > at_stake / 20:
         return Convention(",")
     return Convention(doubt_points=True)

@@ -76,7 +76,7 @@ def _codes(clue: Clue) -> Ints | None:
         clue.values, return_inverse=True, return_counts=True, equal_nan=False
     )
     repeated = sizes[sizes > 1]
-    if len(repeated) < FEWEST_LEVELS or max(sizes.max(), len(codes) - known) > len(codes) / 2:
+    if len(repeated) < FEWEST_LEVELS or max(int(sizes.max()), len(codes) - known) > len(codes) / 2:
         return None
     if repeated.sum() < 0.9 * known and not (clue.is_words or clue.names_a_unit):
         return None  # a measurement with a few ties

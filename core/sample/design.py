@@ -34,6 +34,11 @@ class Layout:
         return self.starts[1:] - self.starts[:-1]
 
     @property
+    def forced_columns(self) -> int:
+        """Leading columns that are in every model, the intercept included."""
+        return int(self.starts[self.forced])
+
+    @property
     def candidates(self) -> int:
         return len(self.parents) - self.forced
 

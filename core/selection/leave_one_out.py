@@ -42,7 +42,7 @@ def cross_validate(
     """
     columns, layout = design.columns, design.layout
     if max_terms is None:
-        most_parameters = max(smallest_training(units) - 2, layout.starts[layout.forced] + 1)
+        most_parameters = max(smallest_training(units) - 2, layout.forced_columns + 1)
         if first_try is None and layout.candidates > _ALL_TERMS_UP_TO:
             first_try = max(min(max(design.rows // 10, 20), 40), _past_the_minimum(design, units))
         limit = min(first_try or layout.candidates, layout.candidates)

@@ -64,7 +64,7 @@ class Rehearsals:
     def run(self, rows: float, until_spent: float, at_least: int) -> None:
         """Rehearse at this size until that share of the budget is gone, or the mean is precise."""
         design = self._world.design
-        fewest = _FEWEST_DRAWN + int(design.layout.starts[design.layout.forced])
+        fewest = _FEWEST_DRAWN + design.layout.forced_columns
         rows = max(rows, fewest)
         terms = self._world.terms_worth_keeping(rows)
         parameters = round(terms * float(design.layout.widths.mean()))

@@ -51,7 +51,7 @@ def fewest_rows(sample: Sample) -> int:
     """That a verdict takes: ten beyond the forced terms' parameters, and five groups."""
     layout, units = sample.design.layout, sample.units
     groups = FEWEST_GROUPS if units.structure == "grouped" else 0
-    forced = int(layout.starts[layout.forced]) - 1
+    forced = layout.forced_columns - 1
     return max(FEWEST_ROWS + forced, math.ceil(groups * sample.rows / units.count))
 
 

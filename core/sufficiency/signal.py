@@ -100,7 +100,7 @@ def _disagreement(x: Floats, scores: Floats, parts: Floats, groups: Ints) -> flo
 
 
 def _forced(design: Design) -> int:
-    return int(design.layout.starts[design.layout.forced]) - 1
+    return design.layout.forced_columns - 1
 
 
 def p_value(observed: Floats, by_chance: Scores, whiten: Floats | None, forced: int) -> float:

@@ -16,6 +16,8 @@ from core.sample.sample import Sample
 from core.selection.curves import Curves
 
 CACHE = Path(__file__).resolve().parent.parent / ".cache"
+# Data sets that R loads under another name.
+_TOPICS = {"apipop": "api", "rotterdam": "cancer", "nafld1": "nafld"}
 
 
 class Population(ABC):
@@ -178,7 +180,7 @@ def _load(package: str, dataset: str) -> pd.DataFrame:
         return getattr(datasets, dataset).load_pandas().data
     path = CACHE / f"{dataset}.csv"
     if not path.exists():
-        topic = "api" if dataset == "apipop" else dataset
+        topic = _TOPICS.get(dataset, dataset)
         script = f'data({topic}, package="{package}"); write.csv({dataset}, row.names=FALSE)'
         written = subprocess.run(["Rscript", "-e", script], capture_output=True, check=True)
         CACHE.mkdir(exist_ok=True)

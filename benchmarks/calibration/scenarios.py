@@ -7,6 +7,12 @@ _HOUSE = """Lot_Area Year_Built Year_Remod_Add Mas_Vnr_Area Total_Bsmt_SF Gr_Liv
     Bedroom_AbvGr Fireplaces Garage_Area Wood_Deck_SF Open_Porch_SF Bldg_Type Central_Air"""
 _STATIONS = """Austin Quincy_Wells Belmont Archer_35th Oak_Park Western Clark_Lake Clinton Harlem
     Monroe temp humidity pressure wind percip"""
+_BORROWER = """term int_rate annual_inc delinq_2yrs inq_last_6mths revol_util open_il_6m
+    total_bal_il inq_fi num_il_tl"""
+_PACKAGE = """authors imports suggests depends Roxygen gh descr r_count r_size doc_count src_count
+    data_count"""
+_PUPIL = "ST04Q01 ST14Q02 MATHEFF OPENPS PCGIRLS PROPMA5A SMRATIO"
+_FIRM = "sales capital randd employment tobinq institutions sp500 competition"
 
 TUNING: list[Population] = [
     Synthetic("sparse", 5, 0.2),
@@ -47,6 +53,37 @@ TUNING: list[Population] = [
     Real("survey", "apipop", "api00", only=_SCHOOL),
     Real("carData", "SLID", "wages"),
     Real("carData", "GSSvocab", "vocab"),
+    Real("modeldata", "ames", "Sale_Price", only=_HOUSE),
+    Real("modeldata", "credit_data", "Income"),
+    Real("modeldata", "stackoverflow", "Salary"),
+    Real("modeldata", "lending_club", "int_rate", leave_out="sub_grade addr_state emp_length"),
+    Real("modeldata", "Chicago", "ridership", only=_STATIONS),
+    Real("survival", "flchain", "kappa", only="age sex sample.yr lambda creatinine mgus"),
+    Real("mlmRev", "Chem97", "score", only="gender age gcsescore"),
+    Real("mlmRev", "Hsb82", "mAch", leave_out="school cses"),
+    Real("mlmRev", "star", "math", only="gr cltype hdeg exp read ses schtype sx eth"),
+    Real("modeldata", "ames", "Sale_Price", only=_HOUSE, log=True),
+    Real("modeldata", "ames", "Garage_Area", only="Lot_Area Year_Built Total_Bsmt_SF Gr_Liv_Area"),
+    Real("modeldata", "credit_data", "Amount"),
+    Real("modeldata", "credit_data", "Expenses"),
+    Real("modeldata", "stackoverflow", "YearsCodedJob"),
+    Real("modeldata", "lending_club", "funded_amnt", only=_BORROWER),
+    Real("modeldata", "lending_club", "all_util", only=_BORROWER),
+    Real("modeldata", "Chicago", "dew", only=_STATIONS),
+    Real("modeldata", "hpc_data", "compounds", log=True),
+    Real("survival", "flchain", "futime", leave_out="chapter flc.grp"),
+    Real("mlmRev", "ScotsSec", "attain", leave_out="primary second"),
+    Real("ggplot2", "txhousing", "sales", leave_out="city date volume"),
+    Real("AER", "NMES1988", "income"),
+    Real("AER", "NMES1988", "hospital"),
+    Real("AER", "DoctorVisits", "illness"),
+    Real("AER", "CollegeDistance", "distance"),
+    Real("AER", "HealthInsurance", "family"),
+    Real("AER", "ResumeNames", "experience", leave_out="name wanted minimum industry"),
+    Real("survey", "apipop", "enroll", only="stype meals ell mobility grad.sch full emer api00"),
+    Real("survey", "election", "Nader", only="TotPrecincts Bush Kerry"),
+    Real("mlbench", "LetterRecognition", "onpix", leave_out="lettr"),
+    Real("carData", "Wells", "arsenic"),
 ]
 
 REPORTED: list[Population] = [
@@ -74,15 +111,20 @@ REPORTED: list[Population] = [
     Synthetic("dense", 50, 0.5, "normal", "unequal"),
     Synthetic("dense", 50, 0.9, "correlated", "heavy"),
     Synthetic("dense", 200, 0.7),
-    Real("modeldata", "ames", "Sale_Price", only=_HOUSE),
-    Real("modeldata", "credit_data", "Income"),
-    Real("modeldata", "stackoverflow", "Salary"),
-    Real("modeldata", "lending_club", "int_rate", leave_out="sub_grade addr_state emp_length"),
-    Real("modeldata", "Chicago", "ridership", only=_STATIONS),
-    Real("survival", "flchain", "kappa", only="age sex sample.yr lambda creatinine mgus"),
-    Real("mlmRev", "Chem97", "score", only="gender age gcsescore"),
-    Real("mlmRev", "Hsb82", "mAch", leave_out="school cses"),
-    Real("mlmRev", "star", "math", only="gr cltype hdeg exp read ses schtype sx eth"),
+    Real("modeldata", "check_times", "check_time", only=_PACKAGE),
+    Real("modeldata", "wa_churn", "total_charges"),
+    Real("survival", "rotterdam", "pgr", only="year age meno size grade nodes er hormon chemo"),
+    Real("survival", "nafld1", "weight", only="age male height futime status"),
+    Real("mlmRev", "egsingle", "math", leave_out="schoolid childid"),
+    Real("mlmRev", "Exam", "normexam", leave_out="school student"),
+    Real("AER", "Fertility2", "work"),
+    Real("mitools", "pisamaths", "PV1MATH", only=_PUPIL),
+    Real("dplyr", "storms", "wind", only="year month day hour lat long pressure"),
+    Real("forcats", "gss_cat", "tvhours", only="year marital age race partyid"),
+    Real("plyr", "baseball", "rbi", only="year g ab r h X2b X3b hr sb bb so hbp sh"),
+    Real("sandwich", "InstInnovation", "patents", only=_FIRM),
+    Real("carData", "Chile", "statusquo"),
+    Real("carData", "Arrests", "checks"),
 ]
 
 # Pure noise, with the rows to draw.

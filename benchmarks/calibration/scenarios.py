@@ -84,6 +84,12 @@ TUNING: list[Population] = [
     Real("survey", "election", "Nader", only="TotPrecincts Bush Kerry"),
     Real("mlbench", "LetterRecognition", "onpix", leave_out="lettr"),
     Real("carData", "Wells", "arsenic"),
+    Real("tidyr", "who", "new_sp_f1524", only="year new_sp_m014 new_sp_m4554 new_sp_m65"),
+    Real("mlbench", "Shuttle", "V1", only="V2 V3 V4 V5 V6"),
+    Real("modeldata", "hpc_data", "input_fields"),
+    Real("modeldata", "credit_data", "Assets"),
+    Real("modeldata", "lending_club", "total_il_high_credit_limit", only=_BORROWER),
+    Real("AER", "NMES1988", "ovisits", only="visits nvisits novisits emergency hospital chronic"),
 ]
 
 REPORTED: list[Population] = [

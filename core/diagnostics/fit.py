@@ -24,9 +24,8 @@ class Fit:
     @classmethod
     def along(cls, path: Path, columns: Floats, k: int) -> Self:
         """The path's model with k terms. The last column is the response."""
-        used = path.pivots[: path.ranks[k]]
-        inverse = np.linalg.inv(path.factor[: len(used), used]).astype(np.float64)
-        basis, y = columns.take(used, axis=1) @ inverse, columns[:, -1]
+        used, y = path.pivots[: path.ranks[k]], columns[:, -1]
+        basis, inverse = path.orthonormal(columns, k)
         scores = y @ basis
         scores += (y - basis @ scores) @ basis  # regains the digits that near-collinearity costs
         return cls(used, basis, inverse, scores, y - basis @ scores)

@@ -16,9 +16,10 @@ from .world import SCREENED_ABOVE, SCREENED_TO, World
 _WORK = 1e8
 _WORK_PER_VALUE = 400
 _PRECISION = 0.03  # relative standard error at which to stop early
+_VAGUE = 0.1  # and above which a sample with extreme rows gets up to three times the budget
 _FEWEST_DRAWN = 8
 # A draw that lacks one extreme row can miss it by any amount, and must not decide the answer alone.
-_WILDEST = 30  # times the median cost
+_WILDEST = 500  # times the median cost
 _BANDWIDTH = 0.3  # in log rows
 
 
@@ -71,11 +72,11 @@ class Rehearsals:
         drawn = round(min(rows, max(400, 10 * parameters + 2 * fewest)))
         first_try = 3 * terms // 2 + 6
         share = _work(drawn, design.columns.shape[1], 3 * parameters // 2 + 6) / self._budget
-        earlier = self._costs
+        plan, earlier = self._world.stand_in(rows, drawn), self._costs
         costs: list[float] = []
         while len(costs) < at_least or self._spent < until_spent:
             self._progress("Rehearsing on larger and smaller samples", min(self._spent, 1.0))
-            costs.append(self._world.rehearse(rows, drawn, first_try, self._rng) * rows)
+            costs.append(self._world.rehearse(plan, first_try, self._rng) * rows)
             self._log_rows.append(math.log(rows))
             self._spent += share
             ceiling = _WILDEST * median_low(costs)
@@ -87,6 +88,10 @@ class Rehearsals:
         """Spend the rest of the budget closing in on the size at which the error is `goal`."""
         for until_spent, at_least in ((0.25, 2), (0.45, 2), (1.0, 4)):
             self.run(self.curve(goal).rows_for(goal), until_spent, at_least)
+        for until_spent in (1.5, 2.0, 2.5, 3.0):
+            rows = self.curve(goal).rows_for(goal)
+            if self.relative_error(rows) > _VAGUE and self._spent < until_spent:
+                self.run(rows, until_spent, at_least=0)
 
     def relative_error(self, rows: float) -> float:
         """Of the excess at this size, from the number of rehearsals alone."""

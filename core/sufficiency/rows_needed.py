@@ -11,15 +11,15 @@ from ..sample.sample import Sample
 from ..selection.curves import Curves
 from ..settings import Settings
 from .dependence import Dependence
+from .doubt import Z80, Doubt
 from .expected_error import ExpectedError
 from .learning import LearningCurve, Rehearsals
-from .tails import LoneValue, long_tailed
+from .tails import LoneValue
 from .world import observed_world, supposed_world
 
 FEWEST_ROWS = 10
 FEWEST_GROUPS = 5
 
-_Z80 = 1.2816
 _NEVER = 1e15  # rows
 _LARGEST_R2 = 1 - 1e-12
 _DRIFT = 0.15  # doubt about log rows for each unit of it away from the sample
@@ -68,11 +68,8 @@ def rows_for_observed_signal(
     # The best model's R² lies between the held-out and the in-sample figure.
     r2 = min((max(error.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
     world = observed_world(sample, curves, k, r2)
-    unchosen = 1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1)
-    # Unchosen candidates hide small effects and, if long-tailed, leverage that is not yet met.
-    tails = long_tailed(sample)
-    unseen = unchosen * (0.08 + 0.25 * tails * min(2 * r2, 1))
-    stretch = dependence.design_effect * math.exp(unseen)
+    doubt = Doubt.of(sample, curves, k, r2, error, dependence.effective_rows, lone)
+    stretch = dependence.design_effect * math.exp(doubt.correction)
     rehearsals, here = Rehearsals(world, rng, progress), sample.rows / stretch
     rehearsals.run(here, until_spent=0.12, at_least=2)
 
@@ -87,47 +84,27 @@ def rows_for_observed_signal(
     curve = rehearsals.curve(goal).scaled(stretch, unit())
     if acceptable:
         curve = replace(curve, goal=acceptable**2)
-        return _range_for_acceptable_error(curve, error, sample), curve
+        return _range_for_acceptable_error(curve, error, doubt, sample), curve
 
     needed = curve.rows_for(curve.goal)
-    either_way = rehearsals.relative_error(needed / stretch) ** 2 + dependence.log_variance
-    # With long tails in the noise too, the answer hangs on which extreme rows happened to come.
-    either_way += tails**2 * (0.08**2 + (0.1 * min(math.log(max(error.tail / 2, 1)), 2)) ** 2)
-    # How far past the sample the answer lies, on the scale of the default tolerance.
+    variance = rehearsals.relative_error(needed / stretch) ** 2 + dependence.log_variance
+    # On the scale of the default tolerance, for which the margins were chosen.
     reach = needed / sample.rows * settings.tolerance / Settings.tolerance
-    down, up = _log_margins(either_way, unchosen, reach, r2, error, dependence.effective_rows)
-    up = math.hypot(up, 1.3 * lone.severity if lone else 0)
-    return RowsNeeded.rounded(
-        sample, needed, needed * math.exp(-down), needed * math.exp(up)
-    ), curve
-
-
-def _log_margins(
-    variance: float, unchosen: float, reach: float, r2: float, error: ExpectedError, rows: float
-) -> tuple[float, float]:
-    """The 80% range's ends, in log rows below and above the estimate. Sources add in squares.
-
-    The constants were chosen on the tuning populations of benchmarks/calibration.
-    """
-    # Below R² 0.5, rows needed go as (1 − R²)/R², and that ratio is itself an estimate.
-    odds, shift = math.log((1 - r2) / r2), 0.85 * min(error.r2_error / r2, 1)
-    stronger, weaker = max(odds, 0) - max(odds - shift, 0), max(odds + shift, 0) - max(odds, 0)
-    both = _Z80**2 * variance + 0.16**2
-    down = both + stronger**2 + 0.28**2 * unchosen * min(reach, 20)
-    up = both + (0.7 * weaker) ** 2 + 0.46**2 * unchosen * min(reach, 3)
-    up += max(error.tail - 2, 0) / rows
-    return math.sqrt(down), math.sqrt(up)
+    down, up = doubt.margins(variance, reach)
+    ends = needed * math.exp(-down), needed * math.exp(up)
+    return RowsNeeded.rounded(sample, needed, *ends), curve
 
 
 def _range_for_acceptable_error(
-    curve: LearningCurve, error: ExpectedError, sample: Sample
+    curve: LearningCurve, error: ExpectedError, doubt: Doubt, sample: Sample
 ) -> RowsNeeded:
     """The whole curve is as uncertain as today's error, and more so the further it is followed."""
     rows = sample.rows
-    low, high = (curve.rows_for(curve.goal * error.estimate / end) for end in error.interval(_Z80))
+    low, high = (curve.rows_for(curve.goal * error.estimate / end) for end in error.interval(Z80))
     low *= min(low / rows, rows / low) ** _DRIFT if math.isfinite(low) else 1
     high *= max(high / rows, rows / high) ** _DRIFT
-    return RowsNeeded.rounded(sample, curve.rows_for(curve.goal), low, high)
+    needed = curve.rows_for(curve.goal)
+    return RowsNeeded.rounded(sample, needed, low, max(high, needed * math.exp(doubt.lone)))
 
 
 def rows_for_supposed_signal(

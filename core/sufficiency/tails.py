@@ -1,4 +1,4 @@
-"""Signs that the population holds rows of more leverage than the sample has met."""
+"""Signs that a few extreme rows, seen or not yet seen, decide how many rows are needed."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..sample.sample import Sample
-from .basis import unit_length
+from ..selection.curves import Curves
 
 _DOMINANT, _TOTAL = 0.7, 0.9  # of a column's sum of squares, in one row
 _FEWEST_ROWS = 50  # among fewer, one row often dominates by chance
@@ -26,12 +26,19 @@ class LoneValue:
         return min((self.share - _DOMINANT) / (_TOTAL - _DOMINANT), 1)
 
 
-def long_tailed(sample: Sample) -> float:
-    """From 0, for candidates with tails no longer than normal ones, to 1 at a kurtosis of 4."""
-    x = sample.design.x[:: sample.rows // 5000 + 1, 1:]
-    squares = unit_length(x) ** 2
-    kurtosis = len(x) * float((squares * squares).sum(axis=0).mean())
-    return min(math.log(max(kurtosis / 3, 1)) / 0.3, 1)
+def tail_length(sample: Sample) -> float:
+    """The log of the candidates' mean kurtosis over the normal's 3, and 0 for shorter tails."""
+    squares = np.square(sample.design.x[:, 1:])
+    totals = np.maximum(squares.sum(axis=0), 1e-150)
+    kurtosis = sample.rows * np.einsum("ij,ij->j", squares, squares) / totals**2
+    return math.log(max(float(kurtosis.mean()) / 3, 1))
+
+
+def top_influence(sample: Sample, curves: Curves, k: int) -> float:
+    """The largest share that one row has in the error of the k-term model's coefficients."""
+    basis, _ = curves.path.orthonormal(sample.design.columns, k)
+    influence = np.einsum("ij,ij->i", basis, basis) * curves.residuals**2
+    return float(influence.max() / max(influence.sum(), 1e-300))
 
 
 def lone_value(sample: Sample) -> LoneValue | None:

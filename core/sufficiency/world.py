@@ -14,9 +14,11 @@ from ..selection.curves import Curves
 from ..selection.leave_one_out import cross_validate
 from ..selection.rules import level_point
 from .basis import unit_length, whitening
+from .stand_in import StandIn
 
 SCREENED_ABOVE = 300  # columns
 SCREENED_TO = 120  # useless terms kept
+_PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class World:
     coefficients: Floats
     fitted: Floats
     residuals: Floats
+    basis: Floats  # of the candidates: orthonormal if `orthogonal`, else each at unit length
     orthogonal: bool
 
     @property
@@ -55,23 +58,18 @@ class World:
         by_term: Floats = np.add.reduceat(squares, self.design.layout.starts[:-1])
         return by_term / (self.noise * self.design.rows)
 
+    def stand_in(self, rows: float, drawn: int) -> StandIn:
+        return StandIn.of(self.residuals, self.basis, self.orthogonal, rows, drawn)
+
     def terms_worth_keeping(self, rows: float) -> int:
         """About how many the procedure will choose from so many rows."""
         worth = self._strengths[self.design.layout.forced :] * rows > 2
         return int(min(float(worth.sum()), rows / 2, SCREENED_ABOVE))
 
-    def rehearse(self, rows: float, drawn: int, first_try: int, rng: np.random.Generator) -> float:
-        """Run the procedure on a new sample of `rows`: its error above the best.
-
-        Only `drawn` rows are drawn. Less noise on fewer rows gives the same precision.
-        """
-        design, layout = self.design, self.design.layout
-        pick = rng.integers(design.rows, size=drawn)
-        noise = self.residuals[pick] * math.sqrt(drawn / rows)
-        if not self.orthogonal:
-            noise *= rng.choice([-1.0, 1.0], drawn)
-        columns = design.columns[pick]
-        columns[:, -1] = self.fitted[pick] + noise
+    def rehearse(self, plan: StandIn, first_try: int, rng: np.random.Generator) -> float:
+        """Run the procedure on a new sample: its error above the best."""
+        design, layout, rows, drawn = self.design, self.design.layout, plan.rows, plan.drawn
+        columns, noise = plan.draw(design.columns, self.fitted, rng)
         kept = np.arange(len(self.coefficients))
         if len(kept) > SCREENED_ABOVE:
             terms = self._contenders(columns[:, :-1], noise)
@@ -103,8 +101,14 @@ class World:
 
 
 def observed_world(sample: Sample, curves: Curves, k: int, r2: float) -> World:
-    """The refits' average model of k terms: terms that chance chose count for little in it."""
-    average = np.mean([fit.coefficients[k] for fit in curves.refits], axis=0)
+    """The refits' average model, over k terms and every larger size that predicts about as well.
+
+    Terms that chance chose count for little in it, and small effects that K1 leaves out for some.
+    """
+    d = curves.cross_validation.d[k:]
+    weights = (d.min() / d) ** (sample.rows / _PATIENCE)
+    weights[0] = 1.0
+    average = np.sum([weights @ fit.coefficients[k:] for fit in curves.refits], axis=0)
     return _world(sample, curves, average, r2)
 
 
@@ -126,8 +130,9 @@ def _world(sample: Sample, curves: Curves, coefficients: Floats, r2: float) -> W
     strength = math.sqrt(r2 * variance / max(float(fitted @ fitted), 1e-300))
     x = unit_length(design.x)
     if (whiten := whitening(x)) is not None:
-        residuals = residuals - x @ (whiten @ (residuals @ x @ whiten))
+        x = x @ whiten
+        residuals = residuals - x @ (residuals @ x)
     residuals = residuals * math.sqrt((1 - r2) * variance / (residuals @ residuals))
     factor = curves.path.factor[:, :-1]
     coefficients, fitted = coefficients * strength, fitted * strength
-    return World(design, factor, coefficients, fitted, residuals, whiten is not None)
+    return World(design, factor, coefficients, fitted, residuals, x, whiten is not None)

@@ -1,0 +1,59 @@
+"""A few hundred rows that behave in a regression as many thousands would."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats
+
+_ORDINARY = 8  # four times the influence of the average row
+
+
+@dataclass(frozen=True, eq=False)
+class StandIn:
+    """A plan for drawing `drawn` of a population's rows in place of `rows`.
+
+    Fewer rows with less noise give the same precision. But a plain draw would seldom meet an
+    extreme row, and then make far too much of it. So such rows are drawn more often, up to as
+    often as in the full sample, and their predictors are scaled down to match: the cross-products
+    keep their mean, and the coefficients their variance.
+    """
+
+    rows: float
+    drawn: int
+    cumulative: Floats  # the chances of the population's rows
+    scale: Floats
+    noise: Floats
+    random_signs: bool
+
+    @classmethod
+    def of(
+        cls, residuals: Floats, basis: Floats, orthogonal: bool, rows: float, drawn: int
+    ) -> Self:
+        """`basis` spans the candidates. If it is `orthogonal`, the noise is made so to them."""
+        leverage, squares = np.einsum("ij,ij->i", basis, basis), residuals * residuals
+        influence = leverage / leverage.mean() * (1 + squares / squares.mean())
+        rate = np.clip(influence / _ORDINARY, 1.0, max(rows / drawn, 1.0))
+        rate /= rate.mean()
+        scale = rate**-0.5
+        if orthogonal:  # again, as the rows now count differently
+            residuals = residuals - scale * (basis @ (residuals / scale @ basis))
+        cumulative = rate.cumsum()
+        noise = residuals * math.sqrt(drawn / rows)
+        return cls(rows, drawn, cumulative / cumulative[-1], scale, noise, not orthogonal)
+
+    def draw(
+        self, columns: Floats, fitted: Floats, rng: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        """New design columns, with `fitted` plus noise as the response, and that noise."""
+        pick = self.cumulative.searchsorted(rng.random(self.drawn), "right")
+        noise = self.noise[pick]
+        if self.random_signs:
+            noise *= rng.choice([-1.0, 1.0], self.drawn)
+        columns = columns[pick]
+        columns[:, -1] = fitted[pick]
+        columns *= self.scale[pick, None]
+        columns[:, -1] += noise
+        return columns, noise

@@ -17,6 +17,7 @@ _WORK = 1e8
 _WORK_PER_VALUE = 400
 _PRECISION = 0.03  # relative standard error at which to stop early
 _VAGUE = 0.1  # and above which a sample with extreme rows gets up to three times the budget
+_ERRATIC = 2  # the costs' variance over their squared mean: without such rows it stays below this
 _FEWEST_DRAWN = 8
 # A draw that lacks one extreme row can miss it by any amount, and must not decide the answer alone.
 _WILDEST = 500  # times the median cost
@@ -90,16 +91,15 @@ class Rehearsals:
             self.run(self.curve(goal).rows_for(goal), until_spent, at_least)
         for until_spent in (1.5, 2.0, 2.5, 3.0):
             rows = self.curve(goal).rows_for(goal)
-            if self.relative_error(rows) > _VAGUE and self._spent < until_spent:
+            if self._spread(rows) > _ERRATIC and self.relative_error(rows) > _VAGUE:
                 self.run(rows, until_spent, at_least=0)
 
     def relative_error(self, rows: float) -> float:
         """Of the excess at this size, from the number of rehearsals alone."""
-        weights, costs = self._weights(np.array([rows]))[0], np.array(self._costs)
+        weights = self._weights(np.array([rows]))[0]
         # A few rehearsals cannot show their own spread; that of a χ² bounds it from below.
         least = 2 / (self._world.terms_worth_keeping(rows) + 2)
-        spread = np.clip(weights @ (costs / (weights @ costs) - 1) ** 2, least, _WILDEST)
-        return math.sqrt(spread * (weights @ weights))
+        return math.sqrt(np.clip(self._spread(rows), least, _WILDEST) * (weights @ weights))
 
     def curve(self, goal: float = 0.0) -> LearningCurve:
         world = self._world
@@ -109,6 +109,10 @@ class Rehearsals:
         excess = np.minimum(cost / rows, world.signal + 4 * (world.signal + world.noise) / rows)
         falling = np.minimum.accumulate(excess) * rows**-1e-9
         return LearningCurve(rows, np.maximum(falling, 1e-300), world.noise, goal)
+
+    def _spread(self, rows: float) -> float:
+        weights, costs = self._weights(np.array([rows]))[0], np.array(self._costs)
+        return float(weights @ (costs / (weights @ costs) - 1) ** 2)
 
     def _weights(self, rows: Floats) -> Floats:
         distance = ((np.log(rows)[:, None] - self._log_rows) / _BANDWIDTH) ** 2

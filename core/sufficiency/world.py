@@ -18,6 +18,7 @@ from .stand_in import StandIn
 
 SCREENED_ABOVE = 300  # columns
 SCREENED_TO = 120  # useless terms kept
+_UNFELT = 0.1  # a squared t value at which a term enters by luck alone
 _PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
 
 
@@ -72,7 +73,7 @@ class World:
         columns, noise = plan.draw(design.columns, self.fitted, rng)
         kept = np.arange(len(self.coefficients))
         if len(kept) > SCREENED_ABOVE:
-            terms = self._contenders(columns[:, :-1], noise)
+            terms = self._contenders(columns[:, :-1], noise, rows)
             kept, layout = layout.columns_of(terms), layout.reordered(terms)
             columns = columns.take(np.append(kept, -1), axis=1)
         draw = replace(design, columns=columns, layout=layout)
@@ -87,13 +88,13 @@ class World:
         crowding = (1 - rank / drawn) / (1 - rank / max(rows, drawn))
         return float(miss @ miss / design.rows * crowding)
 
-    def _contenders(self, x: Floats, noise: Floats) -> Ints:
+    def _contenders(self, x: Floats, noise: Floats, rows: float) -> Ints:
         """The terms that can matter: the real ones, and those most like this draw's noise."""
         layout = self.design.layout
         starts = layout.starts[:-1]
         luck = np.maximum.reduceat(np.abs(noise @ unit_length(x)), starts)
-        strength = self._strengths
-        real = strength.argsort()[::-1][: min(np.count_nonzero(strength), SCREENED_ABOVE)]
+        felt = int((self._strengths * rows > _UNFELT).sum())
+        real = self._strengths.argsort()[::-1][: min(felt, SCREENED_ABOVE)]
         terms = np.concatenate([np.arange(layout.forced), real, luck.argsort()[-SCREENED_TO:]])
         for _ in range(2):  # a cube's parent has a parent
             terms = np.union1d(terms, layout.parents[terms].clip(0))

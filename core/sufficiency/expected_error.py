@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..sample.design import Design
 from ..sample.sample import Sample
 from ..selection.curves import Curves, Refit
 from ..selection.leave_one_out import unit_losses
@@ -86,6 +87,14 @@ def _error_of_the_mean(sample: Sample, fits: Sequence[Refit]) -> float:
     return float(((y - means[:, None] * root) ** 2).mean(axis=0, where=test).mean())
 
 
+def _lean(design: Design, tail: float, rows: float) -> float:
+    """Few rows, long-tailed errors and a skewed response each hint at larger errors to come."""
+    y = design.y
+    skew = abs(float((y * y) @ (y / design.root_weights))) * math.sqrt(design.rows / (y @ y) ** 3)
+    few, long_tailed = 1 + 0.45 * min(50 / rows, 1), math.sqrt(min(max(tail / 2, 1), 5))
+    return few * long_tailed * (1 + 0.2 * min(skew, 2))
+
+
 def expected_error(
     sample: Sample, curves: Curves, sizes: Sequence[int], effective_rows: float
 ) -> ExpectedError:
@@ -113,6 +122,6 @@ def expected_error(
         log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + doubt),
         r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows) + doubt),
         tail=tail,
-        lean=(1 + 0.45 * min(50 / effective_rows, 1)) * math.sqrt(min(max(tail / 2, 1), 5)),
+        lean=_lean(design, tail, effective_rows),
         covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
     )

@@ -71,7 +71,7 @@ def _details(wording: Wording, marked: Marked) -> str:
     if marked.curves.k1 and not marked.real_terms:
         said = ["The curve's dip is luck: draw another sample, and it moves or goes."]
     if wording.dependence:
-        said += [worth(sample, found), short_series(sample, found)]
+        said += [worth(sample, found), short_series(found)]
     return " ".join(said)
 
 

@@ -1,6 +1,6 @@
 """Is the verdict right when rows are grouped, serial, copied or weighted?
 
-python -m benchmarks.calibration.dependent [--part unrelated|alone|related] [--tuning]
+python -m benchmarks.calibration.dependent [--part unrelated|alone|related|slow] [--tuning]
 """
 
 import argparse
@@ -16,10 +16,11 @@ from core import Settings, check
 from core.check import arrange, conclude, explore
 from core.sample.sample import Sample
 
-from .dependent_scenarios import REPORTED, TO_LEAVE_ALONE, TUNING, UNRELATED, Related
+from .dependent_scenarios import REPORTED, SLOW, TO_LEAVE_ALONE, TUNING, UNRELATED, Related
 from .truth import recommended_model, solve_rows
 
 SIZES = (0.25, 0.5, 1, 2, 4)  # of a pilot, over the rows needed
+LENGTHS = (40, 100, 400)  # of a slow series
 
 
 def _rng(name: str) -> np.random.Generator:
@@ -82,6 +83,22 @@ def related(scenario: Related, repeats: int) -> tuple[int, list[Pilot]]:
     return needed, pilots(scenario, needed, repeats)
 
 
+def error_of(scenario: Related, rows: int, repeats: int) -> tuple[float, float]:
+    """The mean expected error over the mean true one, and how often its interval covers."""
+    rng, found = _rng(f"{rows} rows of {scenario.name}"), []
+    for _ in range(repeats):
+        report = conclude(explore(scenario.draw(rows, rng), scenario.settings))
+        said, true = report.assessment.error, scenario.error(report.model)
+        found.append((said.estimate, true, said.low <= true <= said.high))
+    estimate, true, covered = np.mean(found, axis=0)
+    return estimate / true, covered
+
+
+def _slow_row(scenario: Related, repeats: int) -> list[str]:
+    found = (error_of(scenario, rows, repeats) for rows in LENGTHS)
+    return [scenario.name, *(f"{ratio:.2f}, {covered:.0%}" for ratio, covered in found)]
+
+
 def summary(found: Sequence[Pilot]) -> tuple[float, float, float, float]:
     """Passed with at most half the rows and with four times them; median factor off; coverage.
 
@@ -112,7 +129,7 @@ def _related_row(name: str, needed: object, found: Sequence[Pilot]) -> list[obje
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=["unrelated", "alone", "related"])
+    parser.add_argument("--part", choices=["unrelated", "alone", "related", "slow"])
     parser.add_argument("--tuning", action="store_true", help="the scenarios that were tuned on")
     parser.add_argument("--repeats", type=int, default=200, help="a tenth for each size of pilot")
     parser.add_argument("--jobs", type=int, default=2)
@@ -143,6 +160,9 @@ def main() -> None:
             ["true relation", "rows needed", *passed, "factor off (≤ 1.4)", "80% range covers"],
             rows,
         )
+    if options.part in (None, "slow"):
+        header = ["expected over true error, 90% interval covers", *(f"{n} rows" for n in LENGTHS)]
+        _print_table(header, each(_slow_row, SLOW))
 
 
 if __name__ == "__main__":

@@ -196,11 +196,13 @@ class Related:
         roles[self.settings.time] = np.arange(rows)
         return frame.assign(**{name: values for name, values in roles.items() if name})
 
+    def error(self, model: Model) -> float:
+        slopes = [model.coefficients.get(name, 0.0) for name in self.truth.names]
+        return float(self.truth.error(model.intercept, slopes))
+
     def shortfall(self, model: Model) -> float:
         truth = self.truth
-        slopes = [model.coefficients.get(name, 0.0) for name in truth.names]
-        error = float(truth.error(model.intercept, slopes))
-        return (error - truth.floor) / min(truth.floor, truth.variance - truth.floor)
+        return (self.error(model) - truth.floor) / min(truth.floor, truth.variance - truth.floor)
 
 
 def _blend(first: Floats, second: Floats, share: float) -> Floats:
@@ -249,4 +251,14 @@ REPORTED = [
         "AR(1) under fresh noise, weights", persistence=(0.8, 0.9), fresh=0.3, weight_spread=0.5
     ),
     Related("panel of 6 times", 12, 4, 0.6, size=6, icc=(0.5, 0.4), persistence=(0.5, 0.5)),
+]
+
+# For the expected error of a short series.
+SLOW = [
+    Related("AR(1) 0.7", 6, 3, 0.6, persistence=(0.7, 0.7)),
+    Related("AR(1) 0.85", 8, 2, 0.7, persistence=(0.85, 0.85)),
+    Related("AR(1) 0.9", 5, 3, 0.6, persistence=(0.9, 0.9)),
+    Related("AR(1) 0.97 and 0.6", 4, 2, 0.9, persistence=(0.97, 0.6)),
+    Related("AR(1) 0.4 and 0.93", 6, 2, 0.7, persistence=(0.4, 0.93)),
+    Related("AR(1) 0.96", 6, 3, 0.8, persistence=(0.96, 0.96)),
 ]

@@ -3,15 +3,13 @@
 import math
 from collections.abc import Callable
 
-from ..ess.calculator import ar1_ess
 from ..sample.sample import Sample
 from ..sample.unit_names import unit_noun
 from ..sufficiency.assess import Assessment
 from ..sufficiency.dependence import can_difference
 
 _LITTLE_GAIN = 0.25
-_FEW_LEVELS = 10  # independent values of the response in a whole series
-_DEPENDENT = 1.25  # a design effect
+_NOTICEABLE = 0.1  # a rise in the typical error
 _A_TIE = 0.04  # between two mean squared errors
 
 Size = Callable[[float], str]
@@ -48,19 +46,15 @@ def dependence(sample: Sample, found: Assessment, size: Size) -> str:
     return " ".join(filter(None, parts))
 
 
-def short_series(sample: Sample, found: Assessment) -> str:
-    """A warning for a series that moves too slowly, for its length, to have shown its range."""
-    step = found.dependence.last_value_error
-    if sample.units.structure != "serial" or sample.settings.difference or not step:
-        return ""
-    if found.obstacle or found.dependence.design_effect < _DEPENDENT:
-        return ""
-    correlation = max(1 - step / (2 * float(sample.response.var())), 0.0)
-    if ar1_ess(sample.rows, correlation) >= _FEW_LEVELS:
+def short_series(found: Assessment) -> str:
+    """Why the expected error lies above the held-out curve, where it does so by much."""
+    raised = math.expm1(found.error.unseen / 2)
+    if raised < _NOTICEABLE:
         return ""
     return (
-        "The expected error is likely too low: a series this short and slow-moving has not yet "
-        "seen its own range, so even its held-out rows resemble the fitted ones."
+        "A series this short and slow-moving has not yet seen its own range, so even its held-out "
+        f"rows resemble the fitted ones. The expected error is raised by {raised:.0%} for that, "
+        "and is rough."
     )
 
 

@@ -295,7 +295,7 @@ class Wording:
     def notes(self) -> list[str]:
         """What was dropped, assumed or capped."""
         sample, curves, found = self.sample, self.curves, self.assessment
-        notes = [sample.plan.found or "", self.dependence, short_series(sample, found)]
+        notes = [sample.plan.found or "", self.dependence, short_series(found)]
         notes += [*sample.notes, *curves.notes]
         if found.obstacle:
             notes.append(self.need)

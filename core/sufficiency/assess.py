@@ -20,6 +20,7 @@ from .rows_needed import (
     rows_for_supposed_signal,
 )
 from .signal import Signal, look_for_signal
+from .slow_series import unseen_error
 from .tails import LoneValue, lone_value
 
 Verdict = Literal["sufficient", "borderline", "insufficient", "no signal"]
@@ -57,7 +58,9 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
     k1 = curves.k1 if signal.found or obstacle else 0
     dependence = measure_dependence(sample, curves)
     rows = dependence.effective_rows
-    error = expected_error(sample, curves, [k1] * SUBSAMPLES, rows)
+    sizes = [k1] * SUBSAMPLES
+    unseen = 0.0 if obstacle == "exact fit" else unseen_error(sample, curves, sizes)
+    error = expected_error(sample, curves, sizes, rows, unseen)
     f_test_sizes = [fit.path.f_test_terms() for fit in curves.refits[:SUBSAMPLES]]
     found = Assessment(
         verdict=None if obstacle else "no signal",
@@ -66,7 +69,7 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         signal=signal,
         dependence=dependence,
         error=error,
-        f_test_error=expected_error(sample, curves, f_test_sizes, rows),
+        f_test_error=expected_error(sample, curves, f_test_sizes, rows, unseen),
         r2_ceiling=_r2_ceiling(curves, rows),
         lone_value=lone_value(sample),
     )

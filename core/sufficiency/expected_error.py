@@ -33,6 +33,7 @@ class ExpectedError:
     tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
     lean: float  # how much further intervals reach up, for large errors not yet seen
     covered: float  # the share of held-out errors within ±√estimate
+    unseen: float  # the log of the factor by which a short series' figures were raised
 
     def interval(self, z: float = _Z90) -> tuple[float, float]:
         margin = z * self.log_error
@@ -96,7 +97,7 @@ def _lean(design: Design, tail: float, rows: float) -> float:
 
 
 def expected_error(
-    sample: Sample, curves: Curves, sizes: Sequence[int], effective_rows: float
+    sample: Sample, curves: Curves, sizes: Sequence[int], effective_rows: float, unseen: float
 ) -> ExpectedError:
     """For a rule that keeps `sizes[i]` terms in refit i."""
     design, units = sample.design, sample.units
@@ -113,15 +114,18 @@ def expected_error(
     overshoot = max(math.log(estimate / max(ceiling, 1e-300)), 0)
     estimate, doubt = estimate * math.exp(-overshoot), min(overshoot / 2, 1) ** 2
     explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
+    # The mean's error rises with the model's, so R² stays.
+    estimate, baseline = estimate * math.exp(unseen), baseline * math.exp(unseen)
     within = np.abs(residuals) <= math.sqrt(estimate) * design.root_weights
     weights = design.root_weights**2
     luck = 1 + 1 / sample.rows  # what is left of it costs about one parameter
     return ExpectedError(
         estimate=estimate * design.error_unit * luck,
         baseline=baseline * luck,
-        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + doubt),
+        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + doubt + unseen**2 / 2),
         r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows) + doubt),
         tail=tail,
         lean=_lean(design, tail, effective_rows),
         covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
+        unseen=unseen,
     )

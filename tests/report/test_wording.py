@@ -134,7 +134,7 @@ def test_a_clear_dip_under_heavy_weights_is_not_called_nothing():
 
 
 @pytest.mark.parametrize(("rows", "rho", "warned"), [(50, 0.95, True), (300, 0.6, False)])
-def test_only_a_short_slow_series_is_warned_of_a_low_error(rows, rho, warned):
+def test_only_a_short_slow_series_has_its_error_raised(rows, rho, warned):
     frame = simulate(Simulation(rows=rows, autocorrelation=rho)).frame
     notes = check(frame, "y", time="time").notes
-    assert any("likely too low" in note for note in notes) == warned
+    assert any("has not yet seen its own range" in note for note in notes) == warned

@@ -1,9 +1,11 @@
 """A quick seeded slice of benchmarks/calibration/dependent.py, held to the same targets."""
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.calibration import dependent
-from benchmarks.calibration.dependent_scenarios import REPORTED, TO_LEAVE_ALONE, UNRELATED
+from benchmarks.calibration.dependent_scenarios import REPORTED, SLOW, TO_LEAVE_ALONE, UNRELATED
+from core import check
 
 
 def test_no_true_relation():
@@ -29,3 +31,17 @@ def test_true_relation():
     assert at_half <= 0.05
     assert at_four_times >= 0.9
     assert factor <= 1.4
+
+
+def test_the_error_of_a_short_slow_series_is_not_understated():
+    ratios, covered = np.array([dependent.error_of(each, 60, repeats=25) for each in SLOW]).T
+    assert 0.8 <= np.exp(np.log(ratios).mean()) <= 1.25
+    assert covered.mean() >= 0.8
+
+
+def test_fresh_noise_about_a_trend_is_not_raised():
+    rng, year = np.random.default_rng(0), np.arange(1960, 2020)
+    frame = pd.DataFrame({"year": year, "x": year + rng.normal(size=60)})
+    frames = (frame.assign(y=frame["x"] + rng.normal(size=60)) for _ in range(20))
+    errors = [check(each, "y", time="year").assessment.error.estimate for each in frames]
+    assert 0.9 < np.median(errors) < 1.2  # the noise has a variance of 1

@@ -1,0 +1,76 @@
+"""Rows far out in the predictors, against full-size samples and the textbook measures."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from scipy import stats
+
+from core import Settings, check
+from core.check import explore
+from core.sufficiency.stand_in import StandIn
+from core.sufficiency.tails import tail_length, top_influence
+
+
+def long_tailed(rows, seed=0):
+    """Noise that grows with a log-normal predictor, so that a few rows carry most of the cost."""
+    rng = np.random.default_rng(seed)
+    x = rng.lognormal(0, 1.2, (rows, 3))
+    y = x.sum(axis=1) + (1 + x[:, 0]) * rng.standard_normal(rows)
+    return pd.DataFrame(x, columns=["a", "b", "c"]).assign(y=y)
+
+
+@pytest.mark.parametrize("orthogonal", [True, False])
+def test_a_stand_in_misses_by_as_much_as_a_full_sample(orthogonal):
+    frame, rng, rows = long_tailed(5000), np.random.default_rng(1), 8000
+    x = sm.add_constant(frame[["a", "b", "c"]]).to_numpy()
+    residuals = sm.OLS(frame["y"], x).fit().resid.to_numpy()
+    columns = np.column_stack([x, residuals])
+    plan = StandIn.of(residuals, np.linalg.qr(x)[0], orthogonal, rows, drawn=400)
+
+    def miss(drawn):
+        wrong = np.linalg.lstsq(drawn[:, :-1], drawn[:, -1])[0]
+        return np.mean((x @ wrong) ** 2)
+
+    full = np.mean([miss(columns[rng.integers(len(x), size=rows)]) for _ in range(1500)])
+    stood_in = np.mean([miss(plan.draw(columns, np.zeros(len(x)), rng)[0]) for _ in range(1500)])
+    assert stood_in == pytest.approx(full, rel=0.12)
+
+
+def test_a_stand_in_of_full_size_is_a_plain_resample():
+    rng = np.random.default_rng(0)
+    basis, residuals = rng.standard_cauchy((50, 2)), rng.standard_cauchy(50)
+    plan = StandIn.of(residuals, basis, orthogonal=False, rows=200, drawn=200)
+    assert plan.scale == pytest.approx(1)
+    assert plan.noise == pytest.approx(residuals)
+    assert plan.cumulative == pytest.approx(np.arange(1, 51) / 50)
+
+
+def test_tail_length_is_the_log_of_the_mean_kurtosis():
+    frame = long_tailed(300)
+    kurtosis = stats.kurtosis(frame[["a", "b", "c"]], fisher=False).mean()
+    assert tail_length(explore(frame, Settings("y")).sample) == pytest.approx(np.log(kurtosis / 3))
+    assert tail_length(explore(np.sqrt(frame.rank()), Settings("y")).sample) == 0
+
+
+def test_top_influence_is_a_share_of_leverage_times_squared_held_out_error():
+    frame = long_tailed(300)
+    found = explore(frame, Settings("y", forced=("a", "b")))
+    influence = sm.OLS(frame["y"], sm.add_constant(frame[["a", "b", "c"]])).fit().get_influence()
+    each = influence.hat_matrix_diag * influence.resid_press**2
+    assert top_influence(found.sample, found.curves, 1) == pytest.approx(each.max() / each.sum())
+
+
+@pytest.mark.parametrize("goal", [{}, {"acceptable_error": 1.2}])
+def test_a_row_that_dominates_a_predictor_is_named_and_widens_the_range(goal):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(300, 4)), columns=["a", "b", "c", "debt"])
+    frame["y"] = frame["a"] + frame["b"] + rng.normal(size=300)
+    plain = check(frame, "y", **goal).assessment
+    frame.loc[41, "debt"] = 90.0
+    report = check(frame, "y", **goal)
+    needed = report.assessment.rows_needed
+
+    assert plain.lone_value is None and plain.rows_needed.high < 2.5 * plain.rows_needed.estimate
+    assert needed.high > 2.5 * needed.estimate
+    assert any(note.startswith("Row 42 holds 9") for note in report.wording.notes)

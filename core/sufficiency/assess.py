@@ -8,9 +8,8 @@ import numpy as np
 from ..progress import Progress, silent
 from ..sample.sample import Sample
 from ..selection.curves import Curves
-from ..selection.trace import SUBSAMPLES
 from .dependence import Dependence, measure_dependence
-from .expected_error import ExpectedError, expected_error
+from .expected_error import ExpectedError, expected_error, repeated_folds
 from .learning import LearningCurve
 from .rows_needed import (
     FEWEST_GROUPS,
@@ -51,17 +50,18 @@ class Assessment:
 
 
 def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Assessment:
-    signal_rng, rehearsal_rng = np.random.default_rng([sample.settings.seed, 1]).spawn(2)
+    signal_rng, rehearsal_rng, fold_rng = np.random.default_rng([sample.settings.seed, 1]).spawn(3)
     progress("Testing for signal", 0.0)
     signal = look_for_signal(sample, curves, signal_rng)
     obstacle = _obstacle(sample, curves)
     k1 = curves.k1 if signal.found or obstacle else 0
     dependence = measure_dependence(sample, curves)
     rows = dependence.effective_rows
-    sizes = [k1] * SUBSAMPLES
-    unseen = 0.0 if obstacle == "exact fit" else unseen_error(sample, curves, sizes)
-    error = expected_error(sample, curves, sizes, rows, unseen)
-    f_test_sizes = [fit.path.f_test_terms() for fit in curves.refits[:SUBSAMPLES]]
+    fits = repeated_folds(sample, curves, fold_rng)
+    sizes = [k1] * len(fits)
+    unseen = 0.0 if obstacle == "exact fit" else unseen_error(sample, curves, k1)
+    error = expected_error(sample, curves, fits, sizes, rows, unseen)
+    f_test_sizes = [fit.path.f_test_terms() for fit in fits]
     found = Assessment(
         verdict=None if obstacle else "no signal",
         obstacle=obstacle,
@@ -69,7 +69,7 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         signal=signal,
         dependence=dependence,
         error=error,
-        f_test_error=expected_error(sample, curves, f_test_sizes, rows, unseen),
+        f_test_error=expected_error(sample, curves, fits, f_test_sizes, rows, unseen),
         r2_ceiling=_r2_ceiling(curves, rows),
         lone_value=lone_value(sample),
     )

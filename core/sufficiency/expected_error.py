@@ -7,6 +7,7 @@ K1 shares less of that luck, and fitting on four fifths of the rows offsets most
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -15,8 +16,13 @@ from ..sample.design import Design
 from ..sample.sample import Sample
 from ..selection.curves import Curves, Refit
 from ..selection.leave_one_out import unit_losses
+from ..selection.splits import PARTS, repeated_fifths
+from ..selection.trace import SUBSAMPLES, refit
 
 _Z90 = 1.645
+_FURTHEST = math.log(16) / _Z90  # leaning stops at four times the typical error
+_WORK = 3e7  # for the repeats, counted in about nanoseconds
+_MOST_REPEATS = 20
 # Past this multiple of Algorithm 2's error, the refits have failed for want of the missing fifth.
 _CLIFF = 2
 _ROOMY = 0.5  # parameters per row up to which a refit is never made smaller
@@ -33,11 +39,16 @@ class ExpectedError:
     tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
     lean: float  # how much further intervals reach up, for large errors not yet seen
     covered: float  # the share of held-out errors within ±√estimate
+    repeats: int  # of the five folds
     unseen: float  # the log of the factor by which a short series' figures were raised
 
     def interval(self, z: float = _Z90) -> tuple[float, float]:
-        margin = z * self.log_error
-        return self.estimate * math.exp(-margin), self.estimate * math.exp(self.lean * margin)
+        return self.estimate * math.exp(-z * self.log_error), self.estimate * self._up(
+            self.log_error, z
+        )
+
+    def _up(self, standard_error: float, z: float = _Z90) -> float:
+        return math.exp(z * min(self.lean * standard_error, max(_FURTHEST, standard_error)))
 
     @property
     def low(self) -> float:
@@ -53,7 +64,7 @@ class ExpectedError:
 
     @property
     def r2_low(self) -> float:
-        return 1 - (1 - self.r2) * math.exp(self.lean * _Z90 * self.r2_error)
+        return 1 - (1 - self.r2) * self._up(self.r2_error)
 
     @property
     def r2_high(self) -> float:
@@ -72,12 +83,33 @@ def _uncrowded(fit: Refit, k: int) -> Floats:
     return coefficients
 
 
-def fold_residuals(sample: Sample, curves: Curves, sizes: Sequence[int]) -> Floats:
+def repeated_folds(sample: Sample, curves: Curves, rng: np.random.Generator) -> list[Refit]:
+    """Algorithm 3's refits, and as many more as are cheap.
+
+    With few or extreme rows one split can decide the mean, and the seed would show in the answer.
+    """
+    design, fits = sample.design, list(curves.refits[:SUBSAMPLES])
+    width = design.columns.shape[1]
+    work = PARTS * (1.5e5 + design.rows * width * (width + 40) / 25)
+    more = max(PARTS * min(int(_WORK / work), _MOST_REPEATS) - SUBSAMPLES, 0)
+    steps = max(curves.k1, *(fit.path.f_test_terms() for fit in fits))
+    splits = islice(repeated_fifths(sample.units, rng), more)
+    return fits + [refit(design, split, steps) for split in splits]
+
+
+def _fold_residuals(sample: Sample, fits: Sequence[Refit], sizes: Sequence[int]) -> Floats:
     """Held-out residuals, refit by row, of each refit's model of that size; NaN where untested."""
-    fits = curves.refits[: len(sizes)]
     coefficients = np.array([_uncrowded(fit, k) for fit, k in zip(fits, sizes, strict=True)])
     residuals = np.column_stack([-coefficients, np.ones(len(fits))]) @ sample.design.columns.T
     return np.where([fit.split.test for fit in fits], residuals, np.nan)
+
+
+def _mean_squares(residuals: Floats) -> Floats:
+    """By row, over the repeats. One whose folds picked a column with a wild value is reined in."""
+    squares = np.nansum(residuals.reshape(-1, PARTS, residuals.shape[1]) ** 2, axis=1)
+    totals = np.maximum(squares.sum(axis=1), 1e-300)
+    means: Floats = np.minimum(_CLIFF * np.median(totals) / totals, 1) @ squares / len(totals)
+    return means
 
 
 def _error_of_the_mean(sample: Sample, fits: Sequence[Refit]) -> float:
@@ -97,18 +129,23 @@ def _lean(design: Design, tail: float, rows: float) -> float:
 
 
 def expected_error(
-    sample: Sample, curves: Curves, sizes: Sequence[int], effective_rows: float, unseen: float
+    sample: Sample,
+    curves: Curves,
+    fits: Sequence[Refit],
+    sizes: Sequence[int],
+    effective_rows: float,
+    unseen: float,
 ) -> ExpectedError:
     """For a rule that keeps `sizes[i]` terms in refit i."""
     design, units = sample.design, sample.units
-    residuals = fold_residuals(sample, curves, sizes)
-    by_row = np.sqrt(np.nanmean(residuals**2, axis=0))
+    residuals = _fold_residuals(sample, fits, sizes)
+    by_row = np.sqrt(_mean_squares(residuals))
     losses, about_mean = unit_losses(by_row, units), unit_losses(design.y, units)
     estimate = max(float(losses.mean()), 1e-300)
     # Scaled from units to effective rows, so that it is 2 for normal noise in any design.
     tail = float((losses / estimate).var()) * effective_rows / units.count
     inflation = 1 + 4 * float(np.mean(sizes)) / effective_rows
-    baseline = _error_of_the_mean(sample, curves.refits[: len(sizes)]) * design.error_unit
+    baseline = _error_of_the_mean(sample, fits) * design.error_unit
     paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / units.count
     ceiling = _CLIFF * curves.cross_validation.d[round(float(np.median(sizes)))] / design.error_unit
     overshoot = max(math.log(estimate / max(ceiling, 1e-300)), 0)
@@ -127,5 +164,6 @@ def expected_error(
         tail=tail,
         lean=_lean(design, tail, effective_rows),
         covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
+        repeats=len(fits) // PARTS,
         unseen=unseen,
     )

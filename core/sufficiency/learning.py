@@ -104,7 +104,9 @@ class Rehearsals:
     def curve(self, goal: float = 0.0) -> LearningCurve:
         world = self._world
         rows = np.geomspace(4, 2 * math.exp(max(self._log_rows)), 120)
-        cost = self._weights(rows) @ np.array(self._costs)
+        sizes = np.unique(self._log_rows)
+        at_sizes = np.maximum(self._weights(np.exp(sizes)) @ np.array(self._costs), 1e-300)
+        cost = np.exp(np.interp(np.log(rows), sizes, np.log(at_sizes)))
         # With very few rows the procedure falls back on the mean, which bounds its error.
         excess = np.minimum(cost / rows, world.signal + 4 * (world.signal + world.noise) / rows)
         falling = np.minimum.accumulate(excess) * rows**-1e-9

@@ -6,21 +6,18 @@ The constants were chosen on AR(1) series of 30 to 300 rows, with straight trend
 
 import math
 
-import numpy as np
-
 from ..ess.series import autocorrelations
 from ..sample.sample import Sample
 from ..selection.curves import Curves
-from .expected_error import fold_residuals
 
 _MOST = math.log(4)  # about what a random walk costs when it runs on for as long again
 
 
-def unseen_error(sample: Sample, curves: Curves, sizes: list[int]) -> float:
+def unseen_error(sample: Sample, curves: Curves, k: int) -> float:
     """The log of the factor by which the error at other times exceeds the held-out one."""
     if sample.units.structure != "serial":
         return 0.0
-    held_out = np.nanmean(fold_residuals(sample, curves, sizes), axis=0)
+    held_out = curves.residuals if k == curves.k1 else sample.design.y
     # Errors that are fresh in every row have shown their size, however slowly the rest moves.
     drifting = 3 * (float(autocorrelations(held_out, 1)[1]) - sample.rows**-0.5)
     lag_1 = autocorrelations(sample.design.columns[:, 1:], 1)[1]

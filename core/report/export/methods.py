@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ...phrases import counted, listed, named
 from ...sample.sample import Sample
 from ...selection.splits import PARTS
-from ...selection.trace import SUBSAMPLES
 from ...settings import FUNCTIONS
 from ..dependence_wording import group_nouns, groups_for
 from ..report import Report
@@ -116,7 +115,7 @@ def _error(report: Report) -> Iterator[str]:
     folds = {"grouped": " of whole clusters", "serial": " of contiguous blocks of time"}
     yield (
         f"By {PARTS}-fold cross-validation{folds.get(report.sample.units.structure, '')} at that "
-        f"number of terms, run {SUBSAMPLES // PARTS} "
+        f"number of terms, run {error.repeats} "
         "times with selection inside each fold, the root mean squared error on new data was "
         f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}) and R² was "
         f"{r_squared(error.r2)}."

@@ -44,9 +44,30 @@ def find_series(sketch: Sketch, table: Table) -> Series | None:
                 return Series(clue.name)
         elif np.count_nonzero(steps) >= _FEWEST_TIMES:
             coarse.append((clue.name, order))
-    if _wanders(sketch, table, sketch.sample.positions.argsort()):
+    in_file = sketch.sample.positions.argsort()
+    if calendar := _split_date(table, in_file):
+        year, order = calendar
+        if _persists(sketch, year, order):
+            return Series(None if order is in_file else year.name)
+    if _wanders(sketch, table, in_file):
         return Series(None)
     return next((Series(name) for name, order in coarse if _wanders(sketch, table, order)), None)
+
+
+def _split_date(table: Table, in_file: Ints) -> tuple[Clue, Ints] | None:
+    """The year and the rows' order, where it and a quarter, month, … give each row its own date."""
+    year = next((clue for clue in table.times if clue.is_year), None)
+    parts = [clue for clue in table.clues if clue.divides_year and np.isfinite(clue.values).all()]
+    if year is None or not parts:
+        return None
+    parts.sort(key=lambda clue: len(np.unique(clue.values)))
+    dates = np.array([clue.values for clue in (year, *parts)])
+    if np.unique(dates, axis=1).shape[1] < len(in_file):
+        return None
+    steps = np.diff(year.values[in_file])
+    if (steps >= 0).all() or (steps <= 0).all():
+        return year, in_file
+    return year, np.lexsort(dates[::-1])
 
 
 def panel_time(table: Table, codes: Ints) -> str | None:

@@ -21,6 +21,7 @@ _TIME_NAME = re.compile(
     r"|datum|fecha|jahr|année|año)s?( .*)?|t"
 )
 _CALENDAR_NAME = re.compile(r"(.* )?(weekday|season|age|decade)s?( .*)?")
+_PART_OF_YEAR = re.compile(r"(.* )?(quarter|qtr|season|month|week|day)( .*)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d")
 _YEARS = (1700, 2100)
 
@@ -35,6 +36,14 @@ class Clue:
     is_time: bool  # the values are then in time order
     is_calendar: bool  # a time, or a stage of one: its levels are no sample of anything
     names_a_unit: bool
+
+    @property
+    def is_year(self) -> bool:
+        return self.is_time and _are_years(self.values)
+
+    @property
+    def divides_year(self) -> bool:
+        return bool(_PART_OF_YEAR.fullmatch(name_words(self.name)))
 
     @cached_property
     def is_whole(self) -> bool:

@@ -106,4 +106,8 @@ def fewer_candidates(report: Report) -> None:
         show_error(error)
     else:
         say(without.wording.headline)
+        if without.model.terms != report.model.terms:
+            st.caption(
+                "The terms are chosen afresh. Several sets of them often predict about as well."
+            )
         st.warning(DROPPING_FLATTERS, icon=":material/warning:")

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..phrases import listed
+from ..phrases import listed, named
 from ..sample.columns import names_survey_weights
 from ..sample.sample import Sample
 from ..selection.curves import Curves
+from ..sufficiency.tails import LoneValue
 
 _SEASONAL_SHARE = 0.1  # of the squared error, to be worth a note
+_MANY_GAPS = 0.25  # of the rows
 
 
 def suspect_codes(sample: Sample) -> str:
@@ -36,6 +38,34 @@ def leak(curves: Curves) -> str:
     return (
         f'"{curves.order[0].name}" alone fits almost exactly. That may be a leak: check '
         "that it is not the response in another form."
+    )
+
+
+def gaps(sample: Sample) -> str:
+    """Where leaving out the predictors that have most gaps would win back many rows."""
+    lost = {name: rows for name, rows in sample.lost_rows.items() if name in sample.variables}
+    costly = [name for name, rows in lost.items() if len(rows) > _MANY_GAPS * sample.rows_read]
+    if not costly or len(costly) == len(sample.variables):
+        return ""
+    others = [rows for name, rows in sample.lost_rows.items() if name not in costly]
+    freed = np.setdiff1d(
+        np.concatenate([lost[name] for name in costly]), np.concatenate([[], *others])
+    )
+    if len(freed) <= _MANY_GAPS * sample.rows_read:
+        return ""
+    return (
+        f"Only {sample.rows:,} of your {sample.rows_read:,} rows are used. Without "
+        f"{named(costly, 6)}, which {'has' if len(costly) == 1 else 'have'} many gaps, "
+        f"{len(freed):,} more would be."
+    )
+
+
+def lone_value(sample: Sample, lone: LoneValue) -> str:
+    positive = sample.variables[lone.column].values.min() > 0
+    remedy = "use the column's log" if positive else "leave the column out"
+    return (
+        f'Row {lone.row} holds {lone.share:.0%} of the variation in "{lone.column}", which makes '
+        f"the rows needed less certain. Check that value, or {remedy}."
     )
 
 

@@ -48,13 +48,13 @@ def dependence(sample: Sample, found: Assessment, size: Size) -> str:
 
 def short_series(found: Assessment) -> str:
     """Why the expected error lies above the held-out curve, where it does so by much."""
-    raised = math.expm1(found.error.unseen / 2)
+    raised = found.error.raised_by
     if raised < _NOTICEABLE:
         return ""
     return (
         "A series this short and slow-moving has not yet seen its own range, so even its held-out "
         f"rows resemble the fitted ones. The expected error is raised by {raised:.0%} for that, "
-        "and is rough."
+        "and is rough. R² is not lowered, as predicting the average fares worse too."
     )
 
 

@@ -259,7 +259,7 @@ class FocusWording:
                 f"{number(focus.detectable)}, in either direction."
             )
         said = (
-            f"The chance that these {sample.rows:,} rows detect an effect of {effect:g} is "
+            f"The chance that these {sample.rows:,} rows detect an effect of {effect:,.10g} is "
             f"{percent(focus.power)}."
         )
         if needed is None:

@@ -24,6 +24,7 @@ DROPPING_FLATTERS = (
 )
 PAPER = "Determination of the Representative Sample Size in Linear Regression"
 FACTOR = "a factor of "
+_UNLIKELY = 1.5  # rows needed over rows, from which a borderline sample is probably too small
 SHAPES = {
     "a": "falls, then rises",
     "b": "falls, then stays level",
@@ -159,7 +160,10 @@ class Wording:
             return f"A{about} would have done."
         if needed.estimate <= self.sample.rows:
             return f"A{about} are needed, so this may well be enough, but that is not certain."
-        return f"A{about} are needed{still_to_collect(self.sample, needed.estimate)}."
+        said = f"A{about} are needed{still_to_collect(self.sample, needed.estimate)}."
+        if found.verdict == "borderline" and needed.estimate >= _UNLIKELY * self.sample.rows:
+            return f"{said} So this is probably too few, though that is not certain."
+        return said
 
     @property
     def expectation(self) -> str:
@@ -169,7 +173,9 @@ class Wording:
         elsewhere = "at other times" if self.sample.plan.time else "on new stretches of rows"
         where = {"grouped": f"for new {group_nouns(self.sample)[1]}", "serial": elsewhere}
         where_new = where.get(self.sample.units.structure, "on new data")
-        return f"Expect errors near {self.size(self.assessment.error.estimate)} {where_new}."
+        planning = self.assessment.verdict == "no signal" and self.assessment.rows_needed
+        expect = "From today's rows, expect" if planning else "Expect"
+        return f"{expect} errors near {self.size(self.assessment.error.estimate)} {where_new}."
 
     @property
     def headline(self) -> str:
@@ -198,6 +204,12 @@ class Wording:
         )
 
     @property
+    def r2_interval(self) -> str:
+        error = self.assessment.error
+        low = r_squared(error.r2_low) if error.r2_low > -1 else "below 0"
+        return f"{low} to {r_squared(error.r2_high)}"
+
+    @property
     def about_s1(self) -> str:
         """Why the chart's S1 is not the error that the verdict quotes."""
         s1, quoted = self.curves.cross_validation.s1, self.size(self.assessment.error.estimate)
@@ -208,7 +220,8 @@ class Wording:
             return said
         why = " It tends to be too low, because K1 was picked on the same curve."
         said += why * (s1 < self.assessment.error.estimate)
-        return f"{said} The verdict's {quoted.removeprefix('a ')} is from a separate test."
+        raised = ", raised for the short series" if short_series(self.assessment) else ""
+        return f"{said} The verdict's {quoted.removeprefix('a ')} is from a separate test{raised}."
 
     @property
     def goal(self) -> str:
@@ -269,18 +282,22 @@ class Wording:
         if found.learning is None or found.rows_needed is None:
             return ""
         now, then, floor = *found.learning.error_at([rows, rows + more_rows]), found.learning.floor
+        likely = then <= found.learning.goal
         outlook = {
             "sufficient": "That would be enough.",
-            "borderline": "That might be enough.",
+            "borderline": "That might be enough." if likely else "That is probably still too few.",
             "insufficient": "That would not be enough yet.",
         }[found.rows_needed.verdict_for(rows + more_rows)]
         if found.verdict == "sufficient":
             outlook = "You have enough already."
         elif found.rows_needed.estimate is None:
             outlook = "That is unlikely to meet your goal."
+        same = self.size(then) == self.size(now)
+        change = ", as now" if same else f" in place of {self.size(now)}"
+        supposing = " and that R²" * (found.verdict == "no signal")
         return (
-            f"With {rows + more_rows:,} rows, expect errors near {self.size(then)} in place of "
-            f"{self.size(now)}. {outlook} No number of rows gets below about {self.size(floor)}."
+            f"With {rows + more_rows:,} rows{supposing}, expect errors near {self.size(then)}"
+            f"{change}. {outlook} No number of rows gets below about {self.size(floor)}."
         )
 
     @property
@@ -289,7 +306,7 @@ class Wording:
         sample, curves = self.sample, self.curves
         leak = "" if self.assessment.obstacle else cautions.leak(curves)
         said = [cautions.suspect_codes(sample), leak, cautions.lax_goal(sample, curves)]
-        return list(filter(None, [*said, cautions.unused_weights(sample)]))
+        return list(filter(None, [*said, cautions.unused_weights(sample), cautions.gaps(sample)]))
 
     @property
     def notes(self) -> list[str]:
@@ -300,10 +317,7 @@ class Wording:
         if found.obstacle:
             notes.append(self.need)
         if found.verdict and (lone := found.lone_value):
-            notes.append(
-                f'Row {lone.row} holds {lone.share:.0%} of the variation in "{lone.column}", which '
-                "makes the rows needed less certain. Check that value, or use the column's log."
-            )
+            notes.append(cautions.lone_value(sample, lone))
         if np.isin(sample.response, (sample.response.min(), sample.response.max())).all():
             notes.append(
                 "The response has only two values. A linear model estimates the chance of the "

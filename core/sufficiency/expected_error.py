@@ -51,6 +51,11 @@ class ExpectedError:
         return math.exp(z * min(self.lean * standard_error, max(_FURTHEST, standard_error)))
 
     @property
+    def raised_by(self) -> float:
+        """The share that `unseen` adds to the typical error."""
+        return math.expm1(self.unseen / 2)
+
+    @property
     def low(self) -> float:
         return self.interval()[0]
 

@@ -138,3 +138,39 @@ def test_only_a_short_slow_series_has_its_error_raised(rows, rho, warned):
     frame = simulate(Simulation(rows=rows, autocorrelation=rho)).frame
     notes = check(frame, "y", time="time").notes
     assert any("has not yet seen its own range" in note for note in notes) == warned
+
+
+@pytest.mark.parametrize(("estimate", "doubtful"), [(450, False), (1400, True)])
+def test_a_borderline_sample_far_below_the_estimate_is_called_unlikely(report, estimate, doubtful):
+    needed = RowsNeeded(estimate, 300, None)
+    words = reworded(report, verdict="borderline", rows_needed=needed).wording
+    assert ("probably too few" in words.need) == doubtful
+
+
+def test_a_hopeless_lower_end_of_r2_is_not_spelt_out(report):
+    error = replace(report.assessment.error, r2_error=5.0)
+    assert reworded(report, error=error).wording.r2_interval.startswith("below 0 to ")
+    assert report.wording.r2_interval.startswith("0.7")
+
+
+def test_a_column_that_costs_many_rows_is_named_beside_the_verdict():
+    frame = table(200)
+    frame.loc[:79, "z"] = np.nan
+    frame.loc[70:89, "x"] = np.nan
+    assert check(frame, "y").wording.warnings == [
+        'Only 110 of your 200 rows are used. Without "z", which has many gaps, 70 more would be.'
+    ]
+    frame.loc[:79, "y"] = np.nan  # those rows are lost whatever is left out
+    assert check(frame, "y").wording.warnings == []
+
+
+@pytest.mark.parametrize(("least", "remedy"), [(0, "leave the column out"), (1, "column's log")])
+def test_a_log_is_advised_only_where_it_exists(least, remedy):
+    frame = table().assign(z=least + np.append(np.arange(119) % 3, 500.0))
+    assert any(remedy in note for note in check(frame, "y").notes)
+
+
+def test_the_methods_paragraph_owns_up_to_a_raised_error():
+    report = check(simulate(Simulation(rows=50, autocorrelation=0.95)).frame, "y", time="time")
+    assert f"allowance of {report.assessment.error.raised_by:.0%}" in report.methods
+    assert "allowance" not in check(table(), "y").methods

@@ -74,3 +74,12 @@ def test_a_row_that_dominates_a_predictor_is_named_and_widens_the_range(goal):
     assert plain.lone_value is None and plain.rows_needed.high < 2.5 * plain.rows_needed.estimate
     assert needed.high > 2.5 * needed.estimate
     assert any(note.startswith("Row 42 holds 9") for note in report.wording.notes)
+
+
+def test_one_wild_fold_does_not_decide_the_expected_error():
+    rng = np.random.default_rng(3)
+    frame = pd.DataFrame(rng.normal(size=(200, 6)), columns=list("abcdef"))
+    frame["y"] = frame["a"] + 0.15 * frame["b"] + rng.normal(size=200)
+    frame.loc[0, "f"] = 300.0
+    errors = [check(frame, "y", seed=seed).assessment.error.estimate for seed in range(6)]
+    assert max(errors) < 1.2 * min(errors)

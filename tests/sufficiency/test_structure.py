@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from statsmodels.datasets import macrodata
 
 from benchmarks.calibration import dependent_scenarios as tables
 from core import InputError, Settings, check
@@ -117,6 +118,14 @@ def test_a_shuffled_series_is_found_by_its_dates(rng, as_text):
 def test_a_short_series_is_found_by_its_years(rng):
     found = [plan_for(tables.walks(rng, rows=25, dated=True)).time for _ in range(20)]
     assert found.count("year") >= 18
+
+
+@pytest.mark.parametrize("order", ["forwards", "backwards", "shuffled"])
+def test_a_short_series_is_found_by_its_years_and_quarters(rng, order):
+    frame = macrodata.load_pandas().data.tail(50)
+    rows = {"forwards": np.arange(50), "backwards": np.arange(50)[::-1]}
+    frame = frame.take(rows.get(order, rng.permutation(50)))
+    assert arrange(frame, Settings("unemp")).units.structure == "serial"
 
 
 def test_quarters_in_file_order_with_predictors_that_do_not_wander(rng):

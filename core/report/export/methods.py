@@ -120,6 +120,11 @@ def _error(report: Report) -> Iterator[str]:
         f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}) and R² was "
         f"{r_squared(error.r2)}."
     )
+    if (raised := error.raised_by) >= 0.005:
+        yield (
+            f"That error includes an allowance of {raised:.0%} for the length of the series "
+            "relative to its autocorrelation."
+        )
 
 
 def _sufficiency(report: Report) -> Iterator[str]:

@@ -18,12 +18,15 @@ def accuracy_rows(report: Report) -> list[tuple[str, str, str, str]]:
     if report.assessment.obstacle == "exact fit":
         return []
     error, fitted, k = report.assessment.error, report.curves.in_sample, report.k1
+    size = report.wording.size
     return [
-        (name, text(estimate), f"{text(low)} to {text(high)}", text(in_sample))
-        for name, text, estimate, low, high, in_sample in (
-            ("Error", report.wording.size, error.estimate, error.low, error.high, fitted.d[k]),
-            ("R²", r_squared, error.r2, error.r2_low, error.r2_high, fitted.r2[k]),
-        )
+        (
+            "Error",
+            size(error.estimate),
+            f"{size(error.low)} to {size(error.high)}",
+            size(fitted.d[k]),
+        ),
+        ("R²", r_squared(error.r2), report.wording.r2_interval, r_squared(fitted.r2[k])),
     ]
 
 

@@ -102,7 +102,7 @@ def accuracy(report: Report) -> None:
         _pair("R²", r_squared(error.r2), r_squared(fitted.r2[report.k1]))
         st.caption(
             "R² is the share of the response's variation that the model predicts: 1 is perfect, "
-            f"0 no better than the average. This model's true figure lies from {words.r2_interval} "
+            f"0 no better than the average. This model's true R² is from {words.r2_interval} "
             "(90% interval)."
         )
 

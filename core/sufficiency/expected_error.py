@@ -43,9 +43,8 @@ class ExpectedError:
     unseen: float  # the log of the factor by which a short series' figures were raised
 
     def interval(self, z: float = _Z90) -> tuple[float, float]:
-        return self.estimate * math.exp(-z * self.log_error), self.estimate * self._up(
-            self.log_error, z
-        )
+        down, up = math.exp(-z * self.log_error), self._up(self.log_error, z)
+        return self.estimate * down, self.estimate * up
 
     def _up(self, standard_error: float, z: float = _Z90) -> float:
         return math.exp(z * min(self.lean * standard_error, max(_FURTHEST, standard_error)))
@@ -111,9 +110,10 @@ def _fold_residuals(sample: Sample, fits: Sequence[Refit], sizes: Sequence[int])
 
 def _mean_squares(residuals: Floats) -> Floats:
     """By row, over the repeats. One whose folds picked a column with a wild value is reined in."""
-    squares = np.nansum(residuals.reshape(-1, PARTS, residuals.shape[1]) ** 2, axis=1)
-    totals = np.maximum(squares.sum(axis=1), 1e-300)
-    means: Floats = np.minimum(_CLIFF * np.median(totals) / totals, 1) @ squares / len(totals)
+    squares = residuals**2
+    levels = np.maximum(np.nanmean(squares.reshape(len(squares) // PARTS, -1), axis=1), 1e-300)
+    squares *= np.minimum(_CLIFF * np.median(levels) / levels, 1).repeat(PARTS)[:, None]
+    means: Floats = np.nanmean(squares, axis=0)
     return means
 
 

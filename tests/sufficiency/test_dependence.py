@@ -133,3 +133,11 @@ def test_nouns():
     names = ("childid", "County code", "class", "Batch No", "Mouse", "school size")
     plurals = [noun and noun[1] for noun in map(unit_noun, names)]
     assert plurals == ["children", "counties", "classes", "batches", "mice", None]
+
+
+@pytest.mark.parametrize("groups", [2, 3, 4])
+def test_the_error_with_fewer_groups_than_folds(rng, groups):
+    x, noise = rng.standard_normal((2, 3000))
+    frame = pd.DataFrame({"y": x + noise, "x": x, "g": np.arange(3000) % groups})
+    error = check(frame, "y", group="g").assessment.error
+    assert error.estimate == pytest.approx(noise.var(), rel=0.02)

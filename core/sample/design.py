@@ -1,12 +1,14 @@
 """The numbers that selection works on: centred, scaled and weighted columns, grouped in terms."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+
+_CACHED_VALUES = 60_000  # that stay in the processor's cache from one pass to the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,20 +89,28 @@ class Design:
     @classmethod
     def of(cls, x: Floats, y: Floats, layout: Layout, weights: Floats | None = None) -> Self:
         columns = np.empty((len(y), x.shape[1] + 2))
-        columns[:, 0], columns[:, 1:-1], columns[:, -1] = 0.0, x, y
+        blocks, highs, lows = [], [], []
+        step = _CACHED_VALUES // columns.shape[1] + 1
+        for start in range(0, len(y), step):
+            block = columns[rows := slice(start, start + step)]
+            block[:, 0], block[:, 1:-1], block[:, -1] = 0.0, x[rows], y[rows]
+            blocks.append(block)
+            highs.append(block.max(axis=0))
+            lows.append(block.min(axis=0))
         if weights is None:
             centre = np.einsum("ij->j", columns) / len(y)
         else:
             weights = weights / weights.max()
             weights /= weights.mean()
             centre = weights @ columns / len(y)
-        scale = columns.max(axis=0) - columns.min(axis=0)
+        scale = reduce(np.maximum, highs) - reduce(np.minimum, lows)
         constant = scale == 0
         centre = np.where(constant, columns[0], centre)
         scale += constant
         centre[0] = -1.0
-        columns -= centre
-        columns *= 1 / scale
+        for block in blocks:
+            block -= centre
+            block *= 1 / scale
         if weights is not None:
             columns *= np.sqrt(weights)[:, None]
         return cls(columns, layout, centre, scale)

@@ -90,7 +90,8 @@ def test_calibration_slice():
         Synthetic("tapering", 12, 0.7, "skewed", "heavy"),
         Synthetic("dense", 8, 0.4, "factors", "unequal"),
     ]
-    records = [pilots(each, true_rows_needed(each), 12, ()) for each in populations]
+    # With 60 pilots a size the factor's standard error is about 0.01.
+    records = [pilots(each, true_rows_needed(each), 60, ()) for each in populations]
     found = figures(pd.DataFrame([record for each in records for record in each]))
     assert found["sufficient at half"] <= 0.03
     assert found["sufficient at twice"] >= 0.85 and found["sufficient at four times"] >= 0.97

@@ -55,7 +55,7 @@ def gaps(sample: Sample) -> str:
         return ""
     return (
         f"Only {sample.rows:,} of your {sample.rows_read:,} rows are used. Without "
-        f"{named(costly, 6)}, which {'has' if len(costly) == 1 else 'have'} many gaps, "
+        f"{named(costly)}, which {'has' if len(costly) == 1 else 'have'} many gaps, "
         f"{len(freed):,} more would be."
     )
 

@@ -110,9 +110,8 @@ class Wording:
     @property
     def _unconfirmed(self) -> bool:
         """Whether dependent or heavily weighted rows show a clear dip, signal or not."""
-        dip = self.curves.cross_validation.r2[self.curves.k1]
         few = self.assessment.dependence.effective_rows < self.sample.rows / 2
-        return (few or self.sample.units.structure != "independent") and bool(dip > 0.2)
+        return (few or self.sample.units.structure != "independent") and self.curves.dips_clearly
 
     @property
     def need(self) -> str:

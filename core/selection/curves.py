@@ -10,6 +10,8 @@ from .path import Path
 from .rules import Shape
 from .splits import Split
 
+_CLEAR_DIP = 0.2  # held-out R²
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -114,6 +116,11 @@ class Curves:
     @property
     def k1(self) -> int:
         return self.cross_validation.k1
+
+    @property
+    def dips_clearly(self) -> bool:
+        """Whether Algorithm 2's curve looks like a signal, be it one or not."""
+        return bool(self.cross_validation.r2[self.k1] > _CLEAR_DIP)
 
     @property
     def paper_sufficient(self) -> bool | None:

@@ -91,8 +91,9 @@ class Rehearsals:
             self.run(self.curve(goal).rows_for(goal), until_spent, at_least)
         for until_spent in (1.5, 2.0, 2.5, 3.0):
             rows = self.curve(goal).rows_for(goal)
-            if self._spread(rows) > _ERRATIC and self.relative_error(rows) > _VAGUE:
-                self.run(rows, until_spent, at_least=0)
+            if self._spread(rows) <= _ERRATIC or self.relative_error(rows) <= _VAGUE:
+                break
+            self.run(rows, until_spent, at_least=0)
 
     def relative_error(self, rows: float) -> float:
         """Of the excess at this size, from the number of rehearsals alone."""

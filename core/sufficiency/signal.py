@@ -15,7 +15,6 @@ from .whiten import Whitened, whitened
 
 LEVEL = 0.05
 _BATCH, _BATCHES = 40, 10
-_CLEAR_DIP = 0.2  # held-out R²
 _SMALL = 30_000  # values in a design that can afford a selection for each shuffle
 _SECOND_LOOK = 0.4  # of the level: what that test may add to the false alarms
 _STEPS = 6
@@ -36,7 +35,7 @@ class Signal:
 def look_for_signal(sample: Sample, curves: Curves, rng: np.random.Generator) -> Signal:
     if sample.units.structure == "independent":
         p = permutation_p_value(sample.design, rng)
-        dips = curves.k1 > 0 and curves.cross_validation.r2[curves.k1] > _CLEAR_DIP
+        dips = curves.k1 > 0 and curves.dips_clearly
         if p >= LEVEL and dips and sample.design.columns.size <= _SMALL:
             p = min(p, _selection_p_value(sample.design, curves, rng) / _SECOND_LOOK)
         return Signal(p)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..sample.sample import Sample
 from ..selection.curves import Curves
+from .basis import unit_length
 
 _DOMINANT, _TOTAL = 0.7, 0.9  # of a column's sum of squares, in one row
 _FEWEST_ROWS = 50  # among fewer, one row often dominates by chance
@@ -28,9 +29,8 @@ class LoneValue:
 
 def tail_length(sample: Sample) -> float:
     """The log of the candidates' mean kurtosis over the normal's 3, and 0 for shorter tails."""
-    squares = np.square(sample.design.x[:, 1:])
-    totals = np.maximum(squares.sum(axis=0), 1e-150)
-    kurtosis = sample.rows * np.einsum("ij,ij->j", squares, squares) / totals**2
+    squares = unit_length(sample.design.x[:, 1:]) ** 2
+    kurtosis = sample.rows * np.einsum("ij,ij->j", squares, squares)
     return math.log(max(float(kurtosis.mean()) / 3, 1))
 
 

@@ -72,8 +72,9 @@ def test_unusable_input_is_explained_and_the_settings_stay(page, server, settle)
     expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(r"row 11", re.IGNORECASE))
 
     upload(page, "mended.csv", frame.to_csv(index=False).encode())
+    expect(page.get_by_text("mended.csv: 50 rows")).to_be_visible()
+    settle(page)  # until then an earlier chart may still be in the page
     expect(marker(page)).to_be_visible()
-    settle(page)
     expect(page.get_by_text("Predicting x2")).to_be_visible()
     expect(selectbox(page, "response")).to_have_value("x2")
     expect(selectbox(page, "weights")).to_have_value("w")

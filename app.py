@@ -1,5 +1,5 @@
 """The dashboard: `streamlit run app.py`, or `samplecheck` once installed."""
 
-from ui.shell import main
+from ui.common.shell import main
 
 main()

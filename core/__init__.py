@@ -3,12 +3,12 @@
 from .check import check
 from .errors import InputError
 from .ess.size import effective_size
-from .report.export.sources import example_table, simulated_table
 from .report.report import Report
 from .sample.simulate import Simulation, simulate
-from .selection.leave_one_out import leave_one_out
+from .sample.sources import example_table, simulated_table
 from .settings import Settings
 from .tables import Table, read_table
+from .validation.leave_one_out import leave_one_out
 
 __all__ = [
     "InputError",

@@ -1,35 +1,77 @@
-"""The stages joined: table → sample → curves → verdict."""
+"""The one place where the stages are joined: table → sample → curves → verdict → report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, Protocol, Self, TypeVar
 
 import pandas as pd
 
 from .diagnostics.focus import focus_column
 from .progress import Progress, silent
 from .report.report import Report
+from .rows.find import find_structure
 from .sample.prepare import prepare
 from .sample.sample import Sample
-from .selection.curves import Curves
-from .selection.trace import trace_curves
 from .settings import Settings
-from .sufficiency.assess import assess
-from .sufficiency.structure import find_structure
-from .tables.origin import Origin, unchanged_origin
+from .sufficiency.assess import Assessment, assess
+from .tables.origin import unchanged_origin
+from .validation.curves import Curves
+from .validation.trace import trace_curves
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
-class Exploration:
-    sample: Sample
-    curves: Curves
-    origin: Origin | None
+class Keep(Protocol):
+    """Gives `compute()`, or what it gave before for this table, stage and key."""
+
+    def __call__(self, stage: str, compute: Callable[[], T], key: Hashable, /) -> T: ...
 
 
-def explore(frame: pd.DataFrame, settings: Settings, progress: Progress = silent) -> Exploration:
-    """The paper's curves: the quick first half of a check."""
-    sample = arrange(frame, settings)
-    return Exploration(sample, trace_curves(sample, progress), unchanged_origin(frame))
+def _afresh(stage: str, compute: Callable[[], T], key: Hashable) -> T:
+    return compute()
+
+
+@dataclass(eq=False)
+class Stages:
+    """A check, each stage worked out when first wanted, so a page can show the early ones."""
+
+    frame: pd.DataFrame
+    settings: Settings
+    progress: Progress = silent
+    keep: Keep = _afresh
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.keep("sample", lambda: arrange(self.frame, self.settings), self.settings)
+
+    @cached_property
+    def curves(self) -> Curves:
+        sample = self.sample
+        return self.keep("curves", lambda: trace_curves(sample, self.progress), self._work())
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        sample, curves = self.sample, self.curves
+        return self.keep("verdict", lambda: assess(sample, curves, self.progress), self._work())
+
+    @cached_property
+    def report(self) -> Report:
+        found = self.sample, self.curves, self.assessment
+        return self.keep(
+            "report", lambda: Report(*found, unchanged_origin(self.frame)), self.settings
+        )
+
+    def reporting_to(self, progress: Progress) -> Self:
+        """The same check, with what it has worked out so far."""
+        stages = copy(self)
+        stages.progress = progress
+        return stages
+
+    def _work(self) -> Hashable:
+        """What the curves and verdict depend on. The term in focus reaches them by the plan."""
+        return replace(self.settings, focus_term=None, smallest_effect=None), self.sample.plan
 
 
 def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:
@@ -40,12 +82,6 @@ def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:
     sample = prepare(frame, replace(settings, difference=False))
     plan = find_structure(frame, sample)
     return prepare(frame, settings, plan) if plan or settings.difference else sample
-
-
-def conclude(exploration: Exploration, progress: Progress = silent) -> Report:
-    """The verdict: the second half."""
-    sample, curves = exploration.sample, exploration.curves
-    return Report(sample, curves, assess(sample, curves, progress), exploration.origin)
 
 
 def check(
@@ -61,7 +97,7 @@ def check(
     `options` are the fields of `Settings`. Input that cannot be used raises `InputError`.
     """
     settings = Settings.of(response=response, predictors=predictors, **options)
-    exploration = explore(frame, settings, progress)
+    stages = Stages(frame, settings, progress)
     if settings.focus_term is not None:
-        focus_column(exploration.sample, settings.focus_term)  # refuse an unknown one now
-    return conclude(exploration, progress)
+        focus_column(stages.sample, settings.focus_term)  # refuse an unknown one now
+    return stages.report

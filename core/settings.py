@@ -1,64 +1,97 @@
-"""Everything a user can choose about a check, as one hashable value."""
+"""Everything a user can choose about a check, as one hashable value.
 
-import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import Any, Self
+A setting is declared here and nowhere else: its form gives it its checks, its command-line option
+and its spelling in exports.
+"""
+
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from typing import Annotated, Any, Self
 
 from .errors import InputError
+from .options import Amount, Codes, Flag, Name, Names, Number, Option, Recipes, Role, Whole
 
 FUNCTIONS = ("square", "cube", "log", "sqrt", "inverse", "product")
 MAX_SUBSAMPLES = 1000
 
-_NAME_LISTS = ("predictors", "factors", "numeric", "forced", "functions")
-_NAMES = ("response", "weights", "group", "time", "test_rows", "focus_term")
+SECTIONS = {
+    "response": "the model",
+    "weights": "the rows",
+    "test_rows": "the algorithms",
+    "tolerance": "the goal",
+    "seed": "randomness",
+}
+"""The settings that begin a section of the command's help."""
 
 
 @dataclass(frozen=True)
 class Settings:
     """The keyword arguments of `check`. Column names are the table's own."""
 
-    response: str
-    predictors: tuple[str, ...] | None = None  # None: every usable column
-    factors: tuple[str, ...] = ()  # numeric columns whose values are categories
-    numeric: tuple[str, ...] = ()  # labelled codes to be used as numbers
-    missing_codes: tuple[tuple[str, float], ...] = ()  # (column, value that means missing)
-    forced: tuple[str, ...] = ()
-    functions: tuple[str, ...] = ()  # offered for every numeric predictor
-    extra_terms: tuple[tuple[str, ...], ...] = ()  # ("square", "age"), ("product", "a", "b")
-    hierarchy: bool = False
-    log_response: bool = False
-    weights: str | None = None
-    group: str | None = None
-    time: str | None = None
-    difference: bool = False  # model changes from one time to the next
-    independent: bool = False  # look for no structure in the rows
-    test_rows: str | None = None
-    max_terms: int | None = None
-    tolerance: float = 0.10
-    acceptable_error: float | None = None  # root mean squared error, in the response's units
-    assumed_r2: float | None = None  # plan for this R² where the sample shows no signal
-    focus_term: str | None = None
-    smallest_effect: float | None = None  # per unit of the focus term
-    seed: int = 0
-    subsamples: int | None = None
+    response: Annotated[str, Name("the column to predict")]
+    predictors: Annotated[
+        tuple[str, ...] | None, Names("the candidates; default: every usable column")
+    ] = None
+    factors: Annotated[tuple[str, ...], Names("numeric columns whose values are categories")] = ()
+    numeric: Annotated[tuple[str, ...], Names("labelled codes to be used as numbers")] = ()
+    missing_codes: Annotated[
+        tuple[tuple[str, float], ...], Codes("a value that means missing, such as: income -999")
+    ] = ()
+    forced: Annotated[tuple[str, ...], Names("terms that are in every model")] = ()
+    functions: Annotated[
+        tuple[str, ...], Names(f"also try these of each predictor: {', '.join(FUNCTIONS)}")
+    ] = ()
+    extra_terms: Annotated[
+        tuple[tuple[str, ...], ...], Recipes("one more candidate, such as: square age")
+    ] = ()
+    hierarchy: Annotated[bool, Flag("a power or product enters only after its columns")] = False
+    log_response: Annotated[bool, Flag("predict the natural log of the response")] = False
+
+    weights: Annotated[str | None, Role("sampling or importance weights")] = None
+    group: Annotated[str | None, Role("what related rows share: a school, a patient, a site")] = (
+        None
+    )
+    time: Annotated[str | None, Role("a date or a number that puts the rows in order")] = None
+    difference: Annotated[bool, Flag("predict changes from one time to the next")] = False
+    independent: Annotated[bool, Flag("look for no copies, groups or serial order")] = False
+
+    test_rows: Annotated[str | None, Role("a column that is true for Algorithm 1's test rows")] = (
+        None
+    )
+    max_terms: Annotated[
+        int | None, Whole("the largest model to try", "The largest number of terms", 1)
+    ] = None
+
+    tolerance: Annotated[float, Number("the shortfall allowed", "The tolerance", 1e-4, 1)] = 0.10
+    acceptable_error: Annotated[
+        float | None,
+        Amount("or a root mean squared error that is good enough", "The acceptable error"),
+    ] = None
+    assumed_r2: Annotated[
+        float | None,
+        Number("plan for this R² if the sample shows no signal", "The assumed R²", 1e-6, 1),
+    ] = None
+    focus_term: Annotated[str | None, Name("a term whose coefficient matters")] = None
+    smallest_effect: Annotated[
+        float | None, Amount("its smallest coefficient worth detecting", "The smallest effect")
+    ] = None
+
+    seed: Annotated[int, Whole("for every random split and simulation", "The seed", 0)] = 0
+    subsamples: Annotated[
+        int | None,
+        Whole(
+            "Algorithm 3's draws; 1 is the paper's", "The number of sub-samples", 1, MAX_SUBSAMPLES
+        ),
+    ] = None
 
     @classmethod
     def of(cls, **options: Any) -> Self:
         """From options as people write them: lists or one bare name, a dict of missing codes."""
-        for key, value in options.items():
-            if value is None:
-                continue
-            if key in _NAMES:
-                options[key] = str(value)
-            elif key in _NAME_LISTS:
-                options[key] = tuple(dict.fromkeys(str(name) for name in _listed(value)))
-            elif key == "missing_codes" and isinstance(value, Mapping):
-                options[key] = tuple((name, c) for name in value for c in _listed(value[name]))
-            elif key in ("missing_codes", "extra_terms"):
-                options[key] = tuple(tuple(item) for item in value)
-        given = {key: value for key, value in options.items() if value is not None}
+        for key in options.keys() - OPTIONS.keys():
+            close = get_close_matches(key, OPTIONS, 1)
+            hint = f' Did you mean "{close[0]}"?' if close else ""
+            raise InputError(f'There is no setting "{key}".{hint}')
+        given = {k: OPTIONS[k].tidied(value) for k, value in options.items() if value is not None}
         if "response" not in given:
             raise InputError("Name the response: the column to predict.")
         return cls(**given)
@@ -82,13 +115,9 @@ class Settings:
                     f"The extra term {term} must be a function and its column, such as "
                     '("square", "age"), or "product" and two columns.'
                 )
-        _require_between("The tolerance", self.tolerance, 1e-4, 1)
-        _require_between("The acceptable error", self.acceptable_error, 0, 1e100)
-        _require_between("The assumed R²", self.assumed_r2, 1e-6, 1)
-        _require_between("The smallest effect", self.smallest_effect, 0, 1e100)
-        require_whole("The largest number of terms", self.max_terms, 1, math.inf)
-        require_whole("The number of sub-samples", self.subsamples, 1, MAX_SUBSAMPLES)
-        require_whole("The seed", self.seed, 0, math.inf)
+        for name, option in OPTIONS.items():
+            if (value := getattr(self, name)) is not None:
+                option.validate(value)
         if self.independent and (self.group or self.time):
             raise InputError(
                 "The rows cannot be both independent and tied by a group or time column. "
@@ -96,16 +125,10 @@ class Settings:
             )
 
 
-def _listed(value: Any) -> Iterable[Any]:
-    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+OPTIONS: dict[str, Option] = {
+    field.name: vars(field.type)["__metadata__"][0] for field in fields(Settings)
+}
 
 
-def _require_between(what: str, value: object, low: float, high: float) -> None:
-    if value is not None and not (isinstance(value, Real) and low < float(value) < high):
-        raise InputError(f"{what} must be a number above {low:g} and below {high:g}, not {value}.")
-
-
-def require_whole(what: str, value: object, low: int, high: float) -> None:
-    if value is not None and not (isinstance(value, Integral) and low <= int(value) <= high):
-        limit = "up" if high == math.inf else f"to {high}"
-        raise InputError(f"{what} must be a whole number from {low} {limit}, not {value}.")
+def settings_of_form(*forms: type[Option]) -> tuple[str, ...]:
+    return tuple(name for name, option in OPTIONS.items() if isinstance(option, forms))

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from core.errors import InputError
-from core.report.export.sources import example_table, simulated_table
 from core.report.report import Report
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation
+from core.sample.sources import example_table, simulated_table
 from core.tables import Table
 
 from .cli import add_json_option

@@ -1,8 +1,7 @@
 """The `samplecheck` command.
 
 Each command is a module `<name>_command.py` with `add_arguments(parser)` and `run(arguments)`.
-Only the chosen one is imported, after `main` has made `core` importable under that name, as it is
-in the dashboard.
+Only the chosen one is imported.
 """
 
 import argparse
@@ -83,8 +82,6 @@ def printable(value: object) -> str:
 
 
 def _prepare_process() -> None:
-    if str(HOME) not in sys.path:
-        sys.path.insert(0, str(HOME))
     # Our matrices are small and visitors share the cores, so BLAS's threads only get in the way.
     for library in ("OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")

@@ -5,7 +5,6 @@ import gc
 import threading
 import time
 import webbrowser
-from importlib import import_module
 
 from .cli import HOME
 
@@ -62,8 +61,9 @@ def _welcome(open_browser: bool) -> None:
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     try:
-        import_module("ui.shell")  # as app.py does, which then waits for this import to finish
+        # As app.py does, which then waits for this import to finish.
+        from ui.common import results, shell  # noqa: F401
     finally:
         gc.freeze()
         gc.enable()
-    import_module("ui.results").warm_up()
+    results.warm_up()

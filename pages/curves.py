@@ -4,15 +4,14 @@ import streamlit as st
 
 from core.report.export.tables import printed_curves
 from core.report.figures import curves as charts
-from ui import results
-from ui.shell import require_shell
-from ui.widgets import escape, show_chart, show_charts
+from ui.common import results
+from ui.common.shell import require_shell
+from ui.common.widgets import escape, show_chart, show_charts
 
 require_shell()
 
 st.title("How many terms can the sample support?", anchor=False)
-explored = results.exploration()
-sample, curves = explored.sample, explored.curves
+sample, curves = results.sample(), results.curves()
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     st.markdown("Terms join the model one at a time, best first. Point at a curve to see which.")

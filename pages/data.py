@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from ui.data_columns import column_editor
-from ui.data_reading import reading
-from ui.data_remedies import column_problems, missing_codes
-from ui.data_rows import lost_rows, preview
-from ui.shell import require_shell
+from ui.common.shell import require_shell
+from ui.data.columns import column_editor
+from ui.data.reading import reading
+from ui.data.remedies import column_problems, missing_codes
+from ui.data.rows import lost_rows, preview
 
 require_shell()
 

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from ui import export_parts
-from ui.shell import require_shell
-from ui.widgets import say
+from ui.common.shell import require_shell
+from ui.common.widgets import say
+from ui.export import parts
 
 require_shell()
 
 st.title("Take the result away", anchor=False)
-report = export_parts.report_on_screen()
+report = parts.report_on_screen()
 say(report.wording.headline)
 
-export_parts.downloads(report)
-export_parts.methods(report)
-export_parts.pictures(report)
-export_parts.reproduction(report)
+parts.downloads(report)
+parts.methods(report)
+parts.pictures(report)
+parts.reproduction(report)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from ui.lab_controls import choice, glossary
-from ui.lab_turns import charts_first
+from ui.common.shell import require_shell
+from ui.lab.controls import choice, glossary
+from ui.lab.turns import charts_first
 from ui.lessons import LESSONS
-from ui.shell import require_shell
 
 require_shell()
 charts_first()

@@ -3,18 +3,17 @@
 import streamlit as st
 
 from core.report.figures import curves as charts
-from core.report.wording import PAPER, SHAPES, number
-from core.selection.rules import Shape
-from ui import results
-from ui.shell import require_shell
-from ui.widgets import escape, say, show_charts
+from core.report.wording.verdict import PAPER, SHAPES, number
+from core.validation.rules import Shape
+from ui.common import results
+from ui.common.shell import require_shell
+from ui.common.widgets import escape, say, show_charts
 
 require_shell()
 
 READINGS: dict[Shape, str] = {"a": "too few rows", "b": "enough rows", "c": "enough rows"}
 
-explored = results.exploration()
-curves = explored.curves
+sample, curves = results.sample(), results.curves()
 reading = READINGS[curves.shape] if curves.shape else "no verdict"
 
 st.title(f"By the paper's rule: {reading}", anchor=False)
@@ -32,7 +31,7 @@ for shape, meaning in READINGS.items():
             st.badge("Your curve")
 
 show_charts(
-    paper_error=charts.held_out_error(explored.sample, curves, as_in_paper=True),
+    paper_error=charts.held_out_error(sample, curves, as_in_paper=True),
     paper_d2=charts.instability(curves, as_in_paper=True),
 )
 

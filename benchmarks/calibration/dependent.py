@@ -13,7 +13,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from core import Settings, check
-from core.check import arrange, conclude, explore
+from core.check import Stages, arrange
 from core.sample.sample import Sample
 
 from .dependent_scenarios import REPORTED, SLOW, TO_LEAVE_ALONE, TUNING, UNRELATED, Related
@@ -45,7 +45,7 @@ def unrelated(name: str, repeats: int) -> tuple[float, float, float]:
 def left_alone(name: str, repeats: int) -> float:
     draw, rng = TO_LEAVE_ALONE[name], _rng(name)
     plans = [arrange(draw(rng), Settings("y")).plan for _ in range(repeats)]
-    return float(np.mean([plan.found is None for plan in plans]))
+    return float(np.mean([not plan.found for plan in plans]))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def pilots(
 ) -> list[Pilot]:
     rng, found = _rng(f"pilots of {scenario.name}"), []
     for size in np.repeat(sizes, repeats):
-        report = conclude(explore(scenario.draw(int(size * needed), rng), scenario.settings))
+        report = Stages(scenario.draw(int(size * needed), rng), scenario.settings).report
         said = report.assessment.rows_needed
         factor = said.estimate / needed if said and said.estimate else np.inf
         covered = bool(said and said.low and said.low <= needed <= (said.high or np.inf))
@@ -87,7 +87,7 @@ def error_of(scenario: Related, rows: int, repeats: int) -> tuple[float, float]:
     """The mean expected error over the mean true one, and how often its interval covers."""
     rng, found = _rng(f"{rows} rows of {scenario.name}"), []
     for _ in range(repeats):
-        report = conclude(explore(scenario.draw(rows, rng), scenario.settings))
+        report = Stages(scenario.draw(rows, rng), scenario.settings).report
         said, true = report.assessment.error, scenario.error(report.model)
         found.append((said.estimate, true, said.low <= true <= said.high))
     estimate, true, covered = np.mean(found, axis=0)

@@ -13,7 +13,7 @@ import pandas as pd
 from core.arrays import Floats
 from core.report.model import Model, model_of
 from core.sample.sample import Sample
-from core.selection.curves import Curves
+from core.validation.curves import Curves
 
 CACHE = Path(__file__).resolve().parent.parent / ".cache"
 # Data sets that R loads under another name.

@@ -7,8 +7,8 @@ import numpy as np
 from core import Settings
 from core.report.model import Model
 from core.sample.prepare import prepare
-from core.selection.leave_one_out import cross_validate, unit_losses
-from core.selection.rules import level_point
+from core.validation.leave_one_out import cross_validate, unit_losses
+from core.validation.rules import level_point
 
 from .populations import Population, Real
 

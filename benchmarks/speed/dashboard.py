@@ -7,7 +7,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from core.studies.presets import PRESETS
+from core.teaching.presets import PRESETS
 
 from .engine import plain
 from .server import chromium, serve, serve_bare

@@ -11,7 +11,7 @@ import pandas as pd
 
 from core import Settings, check, leave_one_out
 from core.sample.prepare import prepare
-from core.selection.leave_one_out import cross_validate
+from core.validation.leave_one_out import cross_validate
 
 from .timing import duration, heading, peak_bytes, row, seconds
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..arrays import Floats
+from ..models.forward.path import select
 from ..sample.sample import Sample
-from ..selection.curves import Curves
-from ..selection.path import select
 from ..sufficiency.assess import Assessment
+from ..validation.curves import Curves
 from .carry_over import Decorrelated
 from .coefficients import CoefficientTable, SignConflict, coefficient_table, sign_conflicts
 from .fit import Fit

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..models.forward.path import Path, select
 from ..sample.design import Layout
-from ..selection.path import Path, select
 
 
 @dataclass(frozen=True, eq=False)

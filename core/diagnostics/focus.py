@@ -15,11 +15,11 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError
+from ..models.forward.path import select
 from ..phrases import named
 from ..sample.design import Layout
 from ..sample.sample import Sample
 from ..sample.terms import Term
-from ..selection.path import select
 from .carry_over import Decorrelated
 from .fit import Fit
 from .opinions import POWER, power

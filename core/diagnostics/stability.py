@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..sample.sample import Sample
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 
 _ALIKE = 0.9
 _FEW_CANDIDATES = 12  # so few that those never chosen are listed too

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from ..phrases import counted
 from .clusters import exchangeable_ess
-from .result import EffectiveSize, Structure, size_text
+from .result import EffectiveSize, SizeKind, size_text
 from .size import effective_size
 
 _LARGEST = 10**12  # rows, clusters or target
@@ -131,7 +131,7 @@ def rows_needed_like(result: EffectiveSize, target: float) -> SizeNeeded:
 
 
 def _planned(
-    rows: int, ess: float, structure: Structure, method: str, notes: list[str]
+    rows: int, ess: float, structure: SizeKind, method: str, notes: list[str]
 ) -> EffectiveSize:
     return EffectiveSize(
         n=int(rows),

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 from ..phrases import counted
 from .evidence import ChainEvidence, Evidence
 
-Structure = Literal["independent", "weights", "series", "clusters", "copies", "chains", "matrix"]
+SizeKind = Literal["independent", "weights", "series", "clusters", "copies", "chains", "matrix"]
 Caution = Literal["trend", "too short", "capped", "not converged"]
 
 ESTIMATE_NAMES = {
@@ -51,7 +51,7 @@ class EffectiveSize:
 
     n: int
     ess: float | None  # None where it is undefined; the first note says why
-    structure: Structure
+    structure: SizeKind
     method: str
     estimates: Mapping[str, float | None] = field(default_factory=dict)
     notes: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..sample.sample import Sample
 from ..sample.terms import Term
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 
 
 @dataclass(frozen=True)

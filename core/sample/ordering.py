@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from ..errors import ColumnError, InputError
 from ..tables.origin import file_row
 from .columns import describe_column
 from .weights import read_numbers
@@ -16,7 +16,7 @@ def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
     Missing times are NaN. Other text is refused: alphabetical order is not time order.
     """
     if problem := describe_column(frame, name).problem:
-        raise InputError(problem)
+        raise ColumnError(problem, name)
     column = frame[name]
     if isinstance(column.dtype, pd.CategoricalDtype):
         if column.dtype.ordered and not pd.api.types.is_numeric_dtype(column.cat.categories):

@@ -9,6 +9,7 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..limits import MAX_ROWS
+from ..notes import Note, sentences
 from ..phrases import named
 from ..settings import Settings
 from .columns import codes_among, suspect_codes
@@ -30,7 +31,7 @@ from .variables import (
 )
 from .weights import read_weights
 
-FEWEST_ROWS = 4  # a line fitted to the others leaves one degree of freedom
+FEWEST_TO_FIT = 4  # a line fitted to the others leaves one degree of freedom
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +72,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         _read_groups(frame, plan.group, plan) if plan.group else None,
         Variable(plan.time, time_values(frame, plan.time)) if plan.time else None,
     )
-    notes = [f'"{name}" is not a candidate: {why}.' for name, why in predictors.left_out.items()]
-    if len(notes) > 6:
-        notes[5:] = [f"{named(list(predictors.left_out)[5:])} are not candidates either."]
-
+    notes = _left_out(predictors.left_out)
     numbers = [variable for variable in rows.predictors if variable.levels is None]
     suspects = [(settings.response, code) for code in suspect_codes(frame, settings.response)]
     suspects += [(each.name, code) for each in numbers for code in codes_among(each.values)]
@@ -108,6 +106,17 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     )
 
 
+def _left_out(reasons: dict[str, str]) -> list[Note]:
+    notes = [
+        Note("left out", f'"{name}" is not a candidate: {why}.', columns=(name,))
+        for name, why in reasons.items()
+    ]
+    if len(notes) > 6:
+        rest = tuple(reasons)[5:]
+        notes[5:] = [Note("left out", f"{named(rest)} are not candidates either.", columns=rest)]
+    return notes
+
+
 def _values(variable: Variable | None) -> Floats | None:
     return None if variable is None else variable.values
 
@@ -138,22 +147,24 @@ def _read_groups(frame: pd.DataFrame, name: str, plan: RowPlan) -> Variable:
     return Variable(name, codes, levels + ("(missing)",) * int(gaps.sum()))
 
 
-def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[str]) -> tuple[_Rows, dict[str, Ints]]:
+def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[Note]) -> tuple[_Rows, dict[str, Ints]]:
     """The complete rows with some weight, in working order, and which column cost the others."""
     kept, lost = complete_rows([rows.response, *rows.others])
     if lost:
         worst = sorted(lost, key=lambda name: -len(lost[name]))
         costs = ", ".join(f'"{name}" in {len(lost[name]):,}' for name in worst[:6])
         count = len(rows.positions) - len(kept)
-        notes.append(
+        text = (
             f"{count:,} of {len(rows.positions):,} rows {'is' if count == 1 else 'are'} left out "
             f"for a missing value: {costs}{', and others' * (len(worst) > 6)}."
         )
+        notes.append(Note("rows lost", text, columns=tuple(worst)))
     if rows.weights and len(zero := kept[rows.weights.values[kept] == 0]):
         name = rows.weights.name
         lost[name] = np.union1d(lost.get(name, zero), zero)
         kept = np.setdiff1d(kept, zero)
-        notes.append(f'A weight of 0 in "{name}" leaves out {len(zero):,} of the rows.')
+        text = f'A weight of 0 in "{name}" leaves out {len(zero):,} of the rows.'
+        notes.append(Note("zero weight", text, columns=(name,)))
     if len(kept) < len(rows.positions):
         rows = rows.take(kept)
     if plan.drop_copies:
@@ -187,12 +198,12 @@ def _differenced(rows: _Rows, plan: RowPlan) -> _Rows:
     return replace(rows.take(later), response=change(rows.response), predictors=predictors)
 
 
-def _require_enough(rows: _Rows, rows_read: int, notes: list[str]) -> None:
+def _require_enough(rows: _Rows, rows_read: int, notes: list[Note]) -> None:
     response = rows.response
-    if len(response.values) < FEWEST_ROWS:
+    if len(response.values) < FEWEST_TO_FIT:
         raise InputError(
             f"Only {len(response.values)} of {rows_read:,} rows can be used, and testing even one "
-            f"term takes {FEWEST_ROWS}. {' '.join(notes)}".strip()
+            f"term takes {FEWEST_TO_FIT}. {' '.join(sentences(notes))}".strip()
         )
     if np.ptp(response.values) < 1e-100:
         raise InputError(
@@ -201,7 +212,7 @@ def _require_enough(rows: _Rows, rows_read: int, notes: list[str]) -> None:
         )
 
 
-def _varying(rows: _Rows, notes: list[str]) -> dict[str, Variable]:
+def _varying(rows: _Rows, notes: list[Note]) -> dict[str, Variable]:
     variables, constant = {}, []
     for variable in rows.predictors:
         if np.ptp(variable.values) < 1e-300:
@@ -213,14 +224,16 @@ def _varying(rows: _Rows, notes: list[str]) -> dict[str, Variable]:
             variables[variable.name] = factor
             counts = zip(factor.levels or (), np.bincount(factor.codes), strict=True)
             if alone := [level for level, count in counts if count == 1]:
-                notes.append(
+                text = (
                     f'In "{factor.name}", only one row has {named(alone)}. Where a level is '
                     "missing from the rows fitted on, it is predicted as the most common level."
                 )
+                notes.append(Note("lone level", text, columns=(factor.name,)))
     if not variables:
         raise InputError(f"No predictor varies: {named(constant)} never changes.")
     if constant:
-        notes.append(f"Skipped as constant in the rows used: {named(constant)}.")
+        text = f"Skipped as constant in the rows used: {named(constant)}."
+        notes.append(Note("constant", text, columns=tuple(constant)))
     return variables
 
 
@@ -229,7 +242,7 @@ def _units(rows: _Rows, plan: RowPlan) -> Units:
     if rows.groups is None:
         return Units.blocks(count) if plan.serial else Units.rows(count)
     units = Units.groups(rows.groups.codes)
-    if count - units.sizes.max() < FEWEST_ROWS - 1:
+    if count - units.sizes.max() < FEWEST_TO_FIT - 1:
         raise InputError(
             f'Groups are left out in turn, but nearly all rows have the same "{plan.group}".'
         )

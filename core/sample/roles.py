@@ -19,7 +19,9 @@ class RowPlan:
     in_file_order: bool = False  # a series with no time column
     drop_copies: bool = False
     ignored: tuple[str, ...] = ()  # columns that only label the copies or groups that were found
-    found: str | None = None  # one sentence on what was found; None when declared
+    found: bool = False  # in the data, and not declared
+    distinct: tuple[int, int] | None = None  # so many of so many rows, where copies were found
+    ungrouped_rows: bool = False  # the group that was found has gaps
 
     @property
     def serial(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
+from ..notes import Note
 from ..settings import Settings
 from ..tables.origin import file_row
 from .design import Design
@@ -34,7 +35,7 @@ class Sample:
     lost_rows: dict[str, Ints]  # column: positions in the frame of the rows that it cost
     left_out: dict[str, str]  # column: why it is no candidate
     suspect_codes: tuple[tuple[str, float], ...]  # in use as numbers, but may mean "missing"
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def rows(self) -> int:

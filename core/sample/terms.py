@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_LEVELS, MAX_TERMS
+from ..notes import Note
 from ..phrases import named
 from ..settings import Settings
 from .design import Layout
@@ -121,7 +122,7 @@ class FunctionMaker:
 
 def candidate_terms(
     variables: Mapping[str, Variable], weights: Floats | None, settings: Settings
-) -> tuple[list[Term], list[str]]:
+) -> tuple[list[Term], list[Note]]:
     """The terms, forced ones first, and notes on the functions that could not be offered."""
     maker = FunctionMaker(variables, weights)
     terms = [plain_term(variable) for variable in variables.values()]
@@ -204,14 +205,18 @@ def _with_distinct_names(terms: Sequence[Term]) -> list[Term]:
 
 def _not_offered(
     maker: FunctionMaker, variables: Mapping[str, Variable], settings: Settings
-) -> list[str]:
+) -> list[Note]:
     skipped: dict[tuple[str, str], list[str]] = {}
     for function in settings.functions:
         for name, variable in variables.items():
             if variable.levels is None and (obstacle := maker.obstacle(function, name)):
                 skipped.setdefault((function, obstacle), []).append(name)
     return [
-        f"The {function} is not offered for {named(names)}: "
-        f"{obstacle if len(names) == 1 else obstacle.replace('it', 'each', 1)}."
+        Note(
+            "not offered",
+            f"The {function} is not offered for {named(names)}: "
+            f"{obstacle if len(names) == 1 else obstacle.replace('it', 'each', 1)}.",
+            columns=tuple(names),
+        )
         for (function, obstacle), names in skipped.items()
     ]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
-from ..errors import InputError
+from ..errors import ColumnError, InputError
 from ..phrases import named
 from ..settings import Settings
 from ..tables.origin import file_row, value_labels
@@ -77,7 +77,7 @@ def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> V
     if name in settings.factors:
         return read_factor(frame, name)
     if column.problem:
-        raise InputError(column.problem)
+        raise ColumnError(column.problem, name)
     if column.kind == "date":
         return Variable(name, time_values(frame, name) / _SECONDS_A_DAY)
     if column.kind == "number" or name in settings.numeric:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from ..errors import ColumnError, InputError
 from ..tables.origin import file_row
 from .columns import describe_column
 
@@ -12,7 +12,7 @@ from .columns import describe_column
 def read_numbers(frame: pd.DataFrame, name: str, role: str = "column") -> NDArray[np.float64]:
     """A column as finite numbers, NaN where missing. `role` names it in a refusal."""
     if problem := describe_column(frame, name).problem:
-        raise InputError(problem)
+        raise ColumnError(problem, name)
     column = frame[name]
     if column.dtype.kind in "mM":
         raise InputError(f'The {role} "{name}" must hold numbers, but it holds dates or times.')

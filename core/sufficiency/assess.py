@@ -7,7 +7,7 @@ import numpy as np
 
 from ..progress import Progress, silent
 from ..sample.sample import Sample
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 from .dependence import Dependence, measure_dependence
 from .expected_error import ExpectedError, expected_error, repeated_folds
 from .learning import LearningCurve

@@ -13,9 +13,9 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..ess.series import autocorrelations
 from ..ess.weights import kish_ess
-from ..sample.prepare import FEWEST_ROWS
+from ..sample.prepare import FEWEST_TO_FIT
 from ..sample.sample import Sample
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 from .basis import unit_length
 
 _MOST_COLUMNS = 20  # of the model's, and again of the others, that stand for them all
@@ -124,7 +124,7 @@ def can_difference(sample: Sample) -> bool:
     follows = _follows(sample)
     if (
         follows is None
-        or follows.sum() < FEWEST_ROWS
+        or follows.sum() < FEWEST_TO_FIT
         or not np.ptp(np.diff(sample.response)[follows])
     ):
         return False

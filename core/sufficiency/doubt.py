@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ..sample.sample import Sample
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 from .expected_error import ExpectedError
 from .tails import LoneValue, tail_length, top_influence
 

@@ -14,10 +14,10 @@ import numpy as np
 from ..arrays import Floats
 from ..sample.design import Design
 from ..sample.sample import Sample
-from ..selection.curves import Curves, Refit
-from ..selection.leave_one_out import unit_losses
-from ..selection.splits import PARTS, repeated_fifths
-from ..selection.trace import SUBSAMPLES, refit
+from ..validation.curves import Curves, Refit
+from ..validation.leave_one_out import unit_losses
+from ..validation.splits import PARTS, repeated_fifths
+from ..validation.trace import SUBSAMPLES, refit
 
 _Z90 = 1.645
 _FURTHEST = math.log(16) / _Z90  # leaning stops at four times the typical error

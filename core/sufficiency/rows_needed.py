@@ -8,8 +8,8 @@ import numpy as np
 
 from ..progress import Progress
 from ..sample.sample import Sample
-from ..selection.curves import Curves
 from ..settings import Settings
+from ..validation.curves import Curves
 from .dependence import Dependence
 from .doubt import Z80, Doubt
 from .expected_error import ExpectedError
@@ -17,7 +17,7 @@ from .learning import LearningCurve, Rehearsals
 from .tails import LoneValue
 from .world import observed_world, supposed_world
 
-FEWEST_ROWS = 10
+FEWEST_TO_JUDGE = 10
 FEWEST_GROUPS = 5
 
 _NEVER = 1e15  # rows
@@ -52,7 +52,7 @@ def fewest_rows(sample: Sample) -> int:
     layout, units = sample.design.layout, sample.units
     groups = FEWEST_GROUPS if units.structure == "grouped" else 0
     forced = layout.forced_columns - 1
-    return max(FEWEST_ROWS + forced, math.ceil(groups * sample.rows / units.count))
+    return max(FEWEST_TO_JUDGE + forced, math.ceil(groups * sample.rows / units.count))
 
 
 def rows_for_observed_signal(

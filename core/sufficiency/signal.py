@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..models.forward.path import select
 from ..sample.design import Design
 from ..sample.sample import Sample
-from ..selection.curves import Curves
-from ..selection.path import select
+from ..validation.curves import Curves
 from .basis import unit_length, whitening
 from .whiten import Whitened, whitened
 

@@ -8,7 +8,7 @@ import math
 
 from ..ess.series import autocorrelations
 from ..sample.sample import Sample
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 
 _MOST = math.log(4)  # about what a random walk costs when it runs on for as long again
 

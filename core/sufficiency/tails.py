@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..sample.sample import Sample
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 from .basis import unit_length
 
 _DOMINANT, _TOTAL = 0.7, 0.9  # of a column's sum of squares, in one row

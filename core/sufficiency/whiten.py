@@ -13,7 +13,7 @@ from ..ess.clusters import one_way_anova
 from ..ess.weights import kish_ess
 from ..sample.sample import Sample
 from ..sample.units import Units
-from ..selection.curves import Curves
+from ..validation.curves import Curves
 
 _FEWEST_FLIPPED = 10  # groups; fewer have too few arrangements of signs to rank one among
 _STRETCHES = 20  # long enough to hold what the filter misses

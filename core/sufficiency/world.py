@@ -10,9 +10,9 @@ from ..arrays import Floats, Ints
 from ..sample.design import Design
 from ..sample.sample import Sample
 from ..sample.units import Units
-from ..selection.curves import Curves
-from ..selection.leave_one_out import cross_validate
-from ..selection.rules import level_point
+from ..validation.curves import Curves
+from ..validation.leave_one_out import cross_validate
+from ..validation.rules import level_point
 from .basis import unit_length, whitening
 from .stand_in import StandIn
 

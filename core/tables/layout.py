@@ -19,7 +19,7 @@ _LONGEST_FOOTER = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Placement:
     header: int | None
     rows: Rows
     columns: Rows
@@ -27,7 +27,7 @@ class Layout:
     numeric: Rows  # some of the columns that hold numbers or dates
 
 
-def find_layout(grid: Grid, options: Options, notes: list[str]) -> Layout:
+def find_layout(grid: Grid, options: Options, notes: list[str]) -> Placement:
     """The table's place, with a note on everything else."""
     usual = profile(grid)
     header, first = _header(grid, usual, options)
@@ -77,7 +77,7 @@ def find_layout(grid: Grid, options: Options, notes: list[str]) -> Layout:
     if len(columns) < used.sum():
         rows = rows[grid.filled[np.ix_(rows, columns)].any(axis=1)]
     numeric = np.intersect1d(usual.columns[usual.numeric], columns)
-    return Layout(header, rows, columns, [names[column] for column in columns], numeric)
+    return Placement(header, rows, columns, [names[column] for column in columns], numeric)
 
 
 def _header(grid: Grid, usual: Profile, options: Options) -> tuple[int | None, int]:

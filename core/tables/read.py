@@ -17,7 +17,7 @@ from ..phrases import listed, quoted, row_numbers
 from .convert import Converter
 from .formats import find_format
 from .grid import Grid, spread
-from .layout import Layout, find_layout
+from .layout import Placement, find_layout
 from .native import read_sheet, read_typed
 from .numbers import Convention, Numbers, find_convention, read_numbers
 from .origin import Origin, remember
@@ -151,7 +151,7 @@ def _read(data: bytes, file_format: str, options: Options) -> tuple[Contents, di
     return contents, facts | {"header_row": header_row, "decimal": convention.mark or "."}
 
 
-def _convention(grid: Grid, layout: Layout, options: Options) -> Convention:
+def _convention(grid: Grid, layout: Placement, options: Options) -> Convention:
     """The decimal mark, from a sample of the cells that are written as text."""
     columns = spread(layout.columns, 200)
     sample = grid.index[np.ix_(spread(layout.rows, 4000 // len(columns)), columns)].ravel()
@@ -161,7 +161,7 @@ def _convention(grid: Grid, layout: Layout, options: Options) -> Convention:
 
 
 def _grid_contents(
-    grid: Grid, layout: Layout, convention: Convention, options: Options, notes: list[str]
+    grid: Grid, layout: Placement, convention: Convention, options: Options, notes: list[str]
 ) -> Contents:
     rows = layout.rows
     if options.last_row is None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .grid import Grid
-from .layout import Layout
+from .layout import Placement
 from .numbers import Convention, read_numbers
 from .spellings import matches
 from .table import Floats, Mask
@@ -30,7 +30,7 @@ _ANY_LABEL = rf"{_ANY_TOTAL}|^(?:{'|'.join(_STATISTICS)})[.:]?$"
 _MOST_SUMMARIES = 12  # under one table
 
 
-def find_totals(grid: Grid, layout: Layout, convention: Convention) -> Mask:
+def find_totals(grid: Grid, layout: Placement, convention: Convention) -> Mask:
     """Which of the layout's rows sum up others.
 
     A label alone is not enough where it could be data, as "Average" or "Max" can: the numbers

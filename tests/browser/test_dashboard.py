@@ -7,7 +7,7 @@ import sys
 from playwright.sync_api import expect
 
 from core import Simulation, check, read_table, simulate
-from core.report.wording import number
+from core.report.wording.verdict import number
 
 PHONE = {"width": 390, "height": 800}
 
@@ -137,18 +137,19 @@ def test_long_work_shows_progress_and_stops_when_a_setting_changes(page, start_s
     script = f"""
 import pathlib, sys, time
 from launcher.cli import main
-from ui import results
-conclude = results.conclude
-def endless(explored, progress):
+import core
+stages = sys.modules["core.check"]
+assess = stages.assess
+def endless(sample, curves, progress):
     try:
-        while explored.sample.rows == 50:
+        while sample.rows == 50:
             progress("Working hard", 0.5)
             time.sleep(0.05)
     except BaseException:
         pathlib.Path({json.dumps(str(stopped))}).touch()
         raise
-    return conclude(explored, progress)
-results.conclude = endless
+    return assess(sample, curves, progress)
+stages.assess = endless
 main()
 """
     page.goto(start_server(command=(sys.executable, "-c", script)))

@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 from core import check
-from core.check import explore
+from core.check import Stages
 from core.diagnostics.coefficients import coefficient_table
 from core.diagnostics.fit import Fit
 from core.diagnostics.robust import robust_errors
@@ -27,7 +27,7 @@ def test_certified_standard_errors(shared, name):
     cases = json.loads((shared / "reference/expected.json").read_text())["regression"]
     case = next(case for case in cases if case["id"] == f"nist_{name}")
     frame, certified = pd.read_csv(shared / "reference" / case["file"]), case["certified"]
-    found = explore(frame, Settings(case["response"], tuple(case["predictors"]), independent=True))
+    found = Stages(frame, Settings(case["response"], tuple(case["predictors"]), independent=True))
     fit = Fit.along(found.curves.path, found.sample.design.columns, len(case["predictors"]))
     table = coefficient_table(found.sample, fit)
     listed = [table.intercept, *(table.slopes[name] for name in case["predictors"])]

@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.sample.examples import EXAMPLES
-from ui.state import Visit
+from ui.common.state import Visit
 
 VIEWS = {
     "Terms": "Coefficients",

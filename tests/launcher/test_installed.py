@@ -22,20 +22,19 @@ assert "streamlit" not in sys.modules and "core" not in sys.modules
 """
 
 
-def test_the_command_and_the_library_agree_in_either_order(installed, tmp_path, request):
-    """They load the engine under two names, and must not trip over each other's compiled copy."""
+def test_the_command_and_the_library_agree_and_share_one_engine(installed, tmp_path):
     frame = simulate(Simulation()).frame
     frame.to_csv(tmp_path / "table.csv", index=False)
     (tmp_path / "core.py").write_text("raise SystemExit('the working folder was imported')")
     command = [installed / "samplecheck", "check", "table.csv", "--response", "y", "--json"]
     library = [installed / "python", "-c", LIBRARY]
-    from_wheel = request.node.callspec.params["installed"] == "wheel"
     quick_to_compile = os.environ | {"NUMBA_OPT": "0"}
     expected = check(frame, "y").to_dict()
-    for words in (command, library, command) if from_wheel else (library, command, library):
+    for words in (command, library):
         answer = json.loads(subprocess.check_output(words, cwd=tmp_path, env=quick_to_compile))
         assert (answer["verdict"], answer["order"]) == (expected["verdict"], expected["order"])
         assert answer["expected_error"] == pytest.approx(expected["expected_error"])
+    assert len(list(installed.parent.rglob("search.search_*.nbi"))) == 1
 
 
 def test_every_imported_library_is_required():

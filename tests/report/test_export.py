@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 
 from core import InputError, Settings, check, effective_size, example_table, read_table
 from core.report.export.summary import size_for_the_mean
-from core.report.wording import ASSUMPTION, number
+from core.report.wording.verdict import ASSUMPTION, number
 from core.sample.examples import EXAMPLES
 
 HOSTILE = [

@@ -7,8 +7,8 @@ from core import Simulation, check, simulate
 from core.report.figures import curves as charts
 from core.report.figures import style
 from core.report.figures.learning import learning_curve
-from core.report.wording import number
-from core.selection.curves import HeldOutCurve
+from core.report.wording.verdict import number
+from core.validation.curves import HeldOutCurve
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ import pytest
 from core import InputError, Simulation, check, effective_size, read_table, simulate
 from core.report.figures import style
 from core.report.figures.curves import error_range
-from core.selection.curves import HeldOutCurve
 from core.sufficiency.rows_needed import RowsNeeded
+from core.validation.curves import HeldOutCurve
 
 
 def table(rows=120, seed=0):
@@ -40,7 +40,7 @@ def test_more_rows_are_not_urged_on_a_sufficient_sample(report):
 
 def test_an_acceptable_error_that_the_average_meets_is_questioned():
     assert "predicting the average" in check(table(), "y", acceptable_error=3).notes[0]
-    assert not check(table(), "y", acceptable_error=1.5).wording.warnings
+    assert not check(table(), "y", acceptable_error=1.5).warnings
 
 
 def test_a_dip_that_is_not_kept_is_called_so(report):
@@ -82,7 +82,7 @@ def test_a_tie_with_the_last_value_is_no_defeat():
 )
 def test_only_unambiguous_names_are_taken_for_survey_weights(name, noted):
     frame = table().assign(**{name: np.tile([1.5, 2.5, 7.0], 40)})
-    assert bool(check(frame, "y").wording.warnings) == noted
+    assert bool(check(frame, "y").warnings) == noted
 
 
 def test_a_wild_row_is_noted_before_how_the_file_was_read():
@@ -157,11 +157,11 @@ def test_a_column_that_costs_many_rows_is_named_beside_the_verdict():
     frame = table(200)
     frame.loc[:79, "z"] = np.nan
     frame.loc[70:89, "x"] = np.nan
-    assert check(frame, "y").wording.warnings == [
+    assert check(frame, "y").notes[:1] == [
         'Only 110 of your 200 rows are used. Without "z", which has many gaps, 70 more would be.'
     ]
     frame.loc[:79, "y"] = np.nan  # those rows are lost whatever is left out
-    assert check(frame, "y").wording.warnings == []
+    assert check(frame, "y").warnings == []
 
 
 @pytest.mark.parametrize(("least", "remedy"), [(0, "leave the column out"), (1, "column's log")])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from core.check import conclude, explore
+from core.check import Stages
 from core.sample.examples import EXAMPLES
 
 
@@ -32,7 +32,7 @@ def test_the_opening_example_loads_without_statsmodels():
 
 def test_the_opening_example_clearly_falls_then_rises():
     example = next(iter(EXAMPLES.values()))
-    curves = explore(example.frame, example.settings).curves
+    curves = Stages(example.frame, example.settings).curves
     assert (curves.shape, curves.k1) == ("a", 4)
     assert {term.name for term in curves.order[:4]} == set(example.frame.columns[1:5])
 
@@ -47,11 +47,9 @@ def test_the_opening_example_clearly_falls_then_rises():
     ],
 )
 def test_an_example_has_the_structure_that_its_title_promises(name, structure):
-    assert (
-        explore(EXAMPLES[name].frame, EXAMPLES[name].settings).sample.units.structure == structure
-    )
+    assert Stages(EXAMPLES[name].frame, EXAMPLES[name].settings).sample.units.structure == structure
 
 
 @pytest.mark.parametrize(("name", "verdict"), [("wheat", "insufficient"), ("voters", "sufficient")])
 def test_the_examples_show_both_verdicts(name, verdict):
-    assert conclude(explore(EXAMPLES[name].frame, EXAMPLES[name].settings)).verdict == verdict
+    assert Stages(EXAMPLES[name].frame, EXAMPLES[name].settings).report.verdict == verdict

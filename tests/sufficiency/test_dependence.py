@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.calibration.dependent_scenarios import Related, walks
 from core import InputError, Settings, Simulation, check, simulate
-from core.check import arrange, explore
+from core.check import Stages, arrange
 from core.sample.simulate import autoregress
 from core.sample.unit_names import unit_noun
 from core.sufficiency.dependence import can_difference, measure_dependence
@@ -18,7 +18,7 @@ def rng():
 
 
 def measured(frame, settings):
-    explored = explore(frame, settings)
+    explored = Stages(frame, settings)
     return measure_dependence(explored.sample, explored.curves)
 
 

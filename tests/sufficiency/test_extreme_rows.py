@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 from core import Settings, check
-from core.check import explore
+from core.check import Stages
 from core.sufficiency.stand_in import StandIn
 from core.sufficiency.tails import tail_length, top_influence
 
@@ -49,13 +49,13 @@ def test_a_stand_in_of_full_size_is_a_plain_resample():
 def test_tail_length_is_the_log_of_the_mean_kurtosis():
     frame = long_tailed(300)
     kurtosis = stats.kurtosis(frame[["a", "b", "c"]], fisher=False).mean()
-    assert tail_length(explore(frame, Settings("y")).sample) == pytest.approx(np.log(kurtosis / 3))
-    assert tail_length(explore(np.sqrt(frame.rank()), Settings("y")).sample) == 0
+    assert tail_length(Stages(frame, Settings("y")).sample) == pytest.approx(np.log(kurtosis / 3))
+    assert tail_length(Stages(np.sqrt(frame.rank()), Settings("y")).sample) == 0
 
 
 def test_top_influence_is_a_share_of_leverage_times_squared_held_out_error():
     frame = long_tailed(300)
-    found = explore(frame, Settings("y", forced=("a", "b")))
+    found = Stages(frame, Settings("y", forced=("a", "b")))
     influence = sm.OLS(frame["y"], sm.add_constant(frame[["a", "b", "c"]])).fit().get_influence()
     each = influence.hat_matrix_diag * influence.resid_press**2
     assert top_influence(found.sample, found.curves, 1) == pytest.approx(each.max() / each.sum())
@@ -73,7 +73,7 @@ def test_a_row_that_dominates_a_predictor_is_named_and_widens_the_range(goal):
 
     assert plain.lone_value is None and plain.rows_needed.high < 2.5 * plain.rows_needed.estimate
     assert needed.high > 2.5 * needed.estimate
-    assert any(note.startswith("Row 42 holds 9") for note in report.wording.notes)
+    assert any(note.startswith("Row 42 holds 9") for note in report.notes)
 
 
 def test_one_wild_fold_does_not_decide_the_expected_error():

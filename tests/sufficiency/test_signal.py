@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.calibration.dependent_scenarios import Related, autoregressive, walks
 from core import Settings
-from core.check import explore
+from core.check import Stages
 from core.sufficiency.signal import look_for_signal
 
 IN_TIME = Settings("y", time="t")
@@ -64,7 +64,7 @@ RELATED = {
 
 def times_found(draw, settings, repeats):
     rng = np.random.default_rng(0)
-    explored = (explore(draw(rng), settings) for _ in range(repeats))
+    explored = (Stages(draw(rng), settings) for _ in range(repeats))
     return sum(look_for_signal(each.sample, each.curves, rng).found for each in explored)
 
 
@@ -84,7 +84,7 @@ def test_a_few_strong_terms_show_in_a_sample_as_wide_as_long():
     def no_signal(strength):
         x = pd.DataFrame(rng.normal(size=(20, 20))).add_prefix("x")
         frame = x.assign(y=strength * x.iloc[:, :3].sum(axis=1) + rng.normal(size=20))
-        found = explore(frame, Settings("y", independent=True))
+        found = Stages(frame, Settings("y", independent=True))
         return not look_for_signal(found.sample, found.curves, rng).found
 
     assert np.mean([no_signal(2) for _ in range(100)]) <= 0.15

@@ -30,7 +30,7 @@ def upload(app):
 
 @pytest.fixture
 def widget(app):
-    """Call with a key for its widget, less the number that `ui.state.control` adds."""
+    """Call with a key for its widget, less the number that `ui.common.state.control` adds."""
 
     def find(name):
         keys = (

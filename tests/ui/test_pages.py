@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from core import Simulation, check, effective_size, simulate
-from core.report.wording import DROPPING_FLATTERS, number, r_squared
+from core.report.wording.verdict import DROPPING_FLATTERS, number, r_squared
 from core.sample.examples import EXAMPLES
-from ui.widgets import escape
+from ui.common.widgets import escape
 
 WHEAT = EXAMPLES["wheat"]
 
@@ -143,7 +143,7 @@ def test_one_click_undoes_a_structure_that_was_found(app, choose, upload):
     copied = pd.concat([simulated(rows=20, candidates=4)] * 5)
     upload(copied)
     choose(response="y")
-    found = check(copied, "y").sample.plan.found
+    found = check(copied, "y").wording.what_was_found
     assert shows(app, found)
     click(app, "Undo")
     assert not shows(app, found)

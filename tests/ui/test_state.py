@@ -1,10 +1,12 @@
 """The data and settings hold across pages, sources and errors, and never outlive their table."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from ui import results, state
+from ui.common import state
 
 
 @pytest.fixture
@@ -105,14 +107,15 @@ def test_the_check_runs_again_only_for_other_data_or_settings(
     app, choose, upload, frame, monkeypatch
 ):
     upload(frame)
-    calls, trace = [], results.trace_curves
-    monkeypatch.setattr(results, "trace_curves", lambda *given: calls.append(1) or trace(*given))
+    stages = sys.modules["core.check"]
+    calls, trace = [], stages.trace_curves
+    monkeypatch.setattr(stages, "trace_curves", lambda *given: calls.append(1) or trace(*given))
     app.switch_page("pages/curves.py").run()
     assert len(calls) == 0
     choose(seed=1)
     assert len(calls) == 1
     app.switch_page("pages/verdict.py").run()
-    monkeypatch.setattr(results, "conclude", None)
+    monkeypatch.setattr(stages, "assess", None)
     choose(focus_term="a", smallest_effect=0.5)
     assert len(calls) == 1
     assert any("detect an effect of 0.5" in text.value for text in app.markdown)

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.phrases import counted
-from core.report.figures.lessons_fitting import one_step, scores_so_far
-from core.studies.dozen_points import STEPS, Algorithm, DozenPoints, dozen_points
-from ui.cache import remember
-from ui.lab_charts import show_live
-from ui.lab_controls import seed_control
+from core.teaching.dozen_points import STEPS, Algorithm, DozenPoints, dozen_points
+from core.teaching.figures.lessons_fitting import one_step, scores_so_far
+from ui.common.cache import remember
+from ui.lab.charts import show_live
+from ui.lab.controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
 
 _ALGORITHMS: dict[str, Algorithm] = {

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.ess.result import size_text
-from core.report.figures.lessons_size import mean_against_median, one_sample, spread_of_means
-from core.studies.repeated_means import (
+from core.teaching.figures.lessons_size import mean_against_median, one_sample, spread_of_means
+from core.teaching.repeated_means import (
     CORRELATIONS,
     ROWS,
     WEIGHT_FALLS,
@@ -14,8 +14,8 @@ from core.studies.repeated_means import (
     mean_and_median,
     weighted_means,
 )
-from ui.lab_charts import show_live
-from ui.lab_controls import seed_control
+from ui.lab.charts import show_live
+from ui.lab.controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
 
 _WEIGHTS, _SERIES, _MEDIAN = "Unequal weights", "Correlated rows", "Mean or median"

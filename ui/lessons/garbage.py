@@ -6,12 +6,12 @@ import streamlit as st
 
 from core.arrays import Floats
 from core.phrases import counted
-from core.report.figures.lessons_fitting import p_values, shortcut_against_truth
-from core.selection.trace import press
-from core.studies.marking import Marked, mark
-from core.studies.presets import GARBAGE
-from ui.lab_charts import show_live
-from ui.lab_controls import seed_control
+from core.teaching.figures.lessons_fitting import p_values, shortcut_against_truth
+from core.teaching.marking import Marked, mark
+from core.teaching.presets import GARBAGE
+from core.validation.trace import press
+from ui.lab.charts import show_live
+from ui.lab.controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
 
 _CANDIDATES = (1, 2, 5, 10, 20, 30, 40, 60)

@@ -5,13 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from core.phrases import counted
-from core.report.figures.lessons_fitting import growing_curves
-from core.selection.curves import Curves
-from core.studies.marking import mark
-from core.studies.presets import OVERFITTING
-from ui.cache import remember
-from ui.lab_charts import show_live
-from ui.lab_controls import seed_control
+from core.teaching.figures.lessons_fitting import growing_curves
+from core.teaching.marking import mark
+from core.teaching.presets import OVERFITTING
+from core.validation.curves import Curves
+from ui.common.cache import remember
+from ui.lab.charts import show_live
+from ui.lab.controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
 
 

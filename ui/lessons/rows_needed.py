@@ -4,13 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from core.report.figures.lessons_size import shortfall, terms_kept
 from core.settings import Settings
-from core.studies.marking import mark
-from core.studies.sweeps import BASE, VALUES, Sweep, sweep, varied
-from ui.lab_charts import show_live
-from ui.lab_controls import seed_control
-from ui.lab_turns import show_verdict, study
+from core.teaching.figures.lessons_size import shortfall, terms_kept
+from core.teaching.marking import mark
+from core.teaching.sweeps import BASE, VALUES, Sweep, sweep, varied
+from ui.lab.charts import show_live
+from ui.lab.controls import seed_control
+from ui.lab.turns import show_verdict, study
 from ui.lessons.screen import IN_URL, lesson
 
 _FINDINGS = {

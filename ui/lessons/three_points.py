@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.report.figures.lessons_fitting import fit_through_three
-from core.studies.three_points import DEGREES, MOST_NEW, ThreePoints, three_points
-from ui.lab_charts import show_live
-from ui.lab_controls import seed_control
+from core.teaching.figures.lessons_fitting import fit_through_three
+from core.teaching.three_points import DEGREES, MOST_NEW, ThreePoints, three_points
+from ui.lab.charts import show_live
+from ui.lab.controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
 
 

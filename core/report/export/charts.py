@@ -6,10 +6,10 @@ from ..figures import curves as by_terms
 from ..figures import diagnostics as of_model
 from ..figures import style
 from ..figures.learning import learning_curve
-from ..report import Report
+from ..result import Result
 
 
-def report_figures(report: Report) -> dict[str, go.Figure]:
+def report_figures(report: Result) -> dict[str, go.Figure]:
     """Every figure that applies, by the name that its saved picture gets."""
     sample, curves, found = report.sample, report.curves, report.diagnostics
     figures = {

@@ -11,15 +11,16 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from ...phrases import counted
-from ..diagnostics_wording import IGNORES_SELECTION
 from ..figures import style
-from ..report import Report
-from ..wording import ASSUMPTION, PAPER, equation
+from ..result import Result
+from ..wording.diagnostics import IGNORES_SELECTION
+from ..wording.verdict import ASSUMPTION, PAPER, equation
 from . import summary
 from .assets import FOLDER, chart_saver, read_asset
 from .charts import on_white, report_figures
+from .methods import methods_paragraph
 from .provenance import provenance_rows
-from .reproduce import where_to_run
+from .reproduce import command_line, python_code, where_to_run
 from .tables import printed_coefficients, printed_opinions
 
 _TEMPLATES = Environment(
@@ -32,7 +33,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters["counted"] = counted
 
 
-def report_page(report: Report) -> str:
+def report_page(report: Result) -> str:
     """It holds no date and nothing random, so the same check gives the same bytes."""
     drawn = report_figures(report)
     return _TEMPLATES.get_template("report.html").render(
@@ -47,6 +48,9 @@ def report_page(report: Report) -> str:
         notes=summary.data_notes(report),
         mean_size=summary.size_for_the_mean(report),
         provenance=provenance_rows(report.sample.settings, report.origin),
+        methods=methods_paragraph(report),
+        command_line=command_line(report.sample.settings, report.origin),
+        python_code=python_code(report.sample.settings, report.origin),
         where_to_run=where_to_run(report.origin),
         assumption=ASSUMPTION,
         ignores_selection=IGNORES_SELECTION,
@@ -55,7 +59,7 @@ def report_page(report: Report) -> str:
     )
 
 
-def notebook_summary(report: Report) -> str:
+def notebook_summary(report: Result) -> str:
     return _TEMPLATES.get_template("summary.html").render(
         headline=report.wording.headline,
         rows=summary.summary_rows(report),

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ...phrases import counted, listed, named
 from ...sample.sample import Sample
-from ...selection.splits import PARTS
 from ...settings import FUNCTIONS
-from ..dependence_wording import group_nouns, groups_for
-from ..report import Report
-from ..wording import r_squared
+from ...validation.splits import PARTS
+from ..result import Result
+from ..wording.dependence import group_nouns, groups_for
+from ..wording.verdict import r_squared
 from .provenance import version
 
 _OUTCOMES = {
@@ -18,7 +18,7 @@ _OUTCOMES = {
 }
 
 
-def methods_paragraph(report: Report) -> str:
+def methods_paragraph(report: Result) -> str:
     parts = (
         _data(report),
         _selection(report),
@@ -29,7 +29,7 @@ def methods_paragraph(report: Report) -> str:
     return " ".join(sentence for part in parts for sentence in part)
 
 
-def _data(report: Report) -> Iterator[str]:
+def _data(report: Result) -> Iterator[str]:
     sample, settings, plan = report.sample, report.sample.settings, report.sample.plan
     of_read = f" of the {sample.rows_read:,}" * (sample.rows < sample.rows_read)
     yield (
@@ -63,7 +63,7 @@ def _data(report: Report) -> Iterator[str]:
         yield f"The effective sample size for the regression was about {worth:,}."
 
 
-def _selection(report: Report) -> Iterator[str]:
+def _selection(report: Result) -> Iterator[str]:
     sample, curves = report.sample, report.curves
     candidates = counted(len(sample.terms) - len(sample.forced), "candidate term")
     if kinds := [name for name in FUNCTIONS if any(t.function == name for t in sample.terms)]:
@@ -104,13 +104,13 @@ def _cross_validation(sample: Sample) -> str:
     return f"leave-one-{'cluster-' * (units.structure == 'grouped')}out cross-validation"
 
 
-def _error(report: Report) -> Iterator[str]:
+def _error(report: Result) -> Iterator[str]:
     error, size = report.assessment.error, report.wording.size
     if report.assessment.obstacle:
         return
 
     def root(mean_square: float) -> str:
-        return size(mean_square).removeprefix("±")
+        return size(mean_square, sign="")
 
     folds = {"grouped": " of whole clusters", "serial": " of contiguous blocks of time"}
     yield (
@@ -127,7 +127,7 @@ def _error(report: Report) -> Iterator[str]:
         )
 
 
-def _sufficiency(report: Report) -> Iterator[str]:
+def _sufficiency(report: Result) -> Iterator[str]:
     found, words, needed = report.assessment, report.wording, report.assessment.rows_needed
     if found.obstacle:
         why = "the fit was exact" if found.obstacle == "exact fit" else f"it had {found.obstacle}"
@@ -136,12 +136,11 @@ def _sufficiency(report: Report) -> Iterator[str]:
     if needed is None:
         yield words.need
         return
-    goal = words.goal.removeprefix("Enough means ").removesuffix(".")
     supposing = f", supposing a true R² of {report.sample.settings.assumed_r2}"
     yield (
         "The sample size required was estimated by simulating the whole procedure on samples "
         f"resampled from the data{supposing * (found.verdict == 'no signal')}, taking "
-        f'"enough" to mean {goal}.'
+        f'"enough" to mean {words.enough}.'
     )
     if needed.estimate is None:
         outcome = "No sample size is expected to achieve that"
@@ -156,7 +155,7 @@ def _sufficiency(report: Report) -> Iterator[str]:
         yield "; ".join(filter(None, [outcome, _OUTCOMES.get(found.verdict or "")])) + "."
 
 
-def _one_effect(report: Report) -> Iterator[str]:
+def _one_effect(report: Result) -> Iterator[str]:
     if words := report.focus_wording:
         others = counted(len(words.focus.adjusted_for), "other candidate")
         yield f"One coefficient was examined separately, adjusted for {others}."

@@ -8,11 +8,12 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
+from ...options import Amount, Codes
 from ...sample.examples import EXAMPLES
-from ...settings import Settings
+from ...settings import Settings, settings_of_form
 from ...tables.origin import Origin
 
-_AMOUNTS = ("acceptable_error", "smallest_effect", "missing_codes")
+_AMOUNTS = settings_of_form(Amount, Codes)
 
 
 @cache

@@ -5,15 +5,17 @@ import pandas as pd
 from ...errors import InputError
 from ...ess.result import EffectiveSize
 from ...ess.size import effective_size
-from ..diagnostics_wording import IGNORES_SELECTION
-from ..report import Report
-from ..wording import ASSUMPTION, r_squared
+from ...notes import sentences
+from ..result import Result
+from ..wording.diagnostics import IGNORES_SELECTION
+from ..wording.verdict import r_squared
+from .methods import methods_paragraph
 from .provenance import provenance_rows
 
 _LONGEST_EQUATION = 12  # coefficients
 
 
-def accuracy_rows(report: Report) -> list[tuple[str, str, str, str]]:
+def accuracy_rows(report: Result) -> list[tuple[str, str, str, str]]:
     """Each measure on new data, its 90% interval, and the measure on the fitted rows."""
     if report.assessment.obstacle == "exact fit":
         return []
@@ -30,12 +32,12 @@ def accuracy_rows(report: Report) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def remaining_notes(report: Report) -> list[str]:
+def remaining_notes(report: Result) -> list[str]:
     """The notes, less the one that the headline has given."""
-    return [note for note in report.notes if note != report.wording.need]
+    return sentences(report.findings, but=["no verdict"])
 
 
-def summary_rows(report: Report) -> list[tuple[str, str]]:
+def summary_rows(report: Result) -> list[tuple[str, str]]:
     count = len(report.model.coefficients)
     model = report.equation
     if count > _LONGEST_EQUATION:
@@ -49,7 +51,7 @@ def summary_rows(report: Report) -> list[tuple[str, str]]:
     return rows
 
 
-def summary_text(report: Report) -> str:
+def summary_text(report: Result) -> str:
     rows = summary_rows(report)
     width = max(len(label) for label, _ in rows)
     blocks = [
@@ -60,26 +62,25 @@ def summary_text(report: Report) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def summary_table(report: Report) -> pd.DataFrame:
+def summary_table(report: Result) -> pd.DataFrame:
     """For a workbook's first sheet, so that its numbers never travel without their meaning."""
     rows = [
         ("Verdict", report.wording.headline),
         *summary_rows(report),
         *(("Note", note) for note in remaining_notes(report)),
         ("Coefficients", f"{report.diagnostics_wording.errors} {IGNORES_SELECTION}"),
-        ("Methods", report.methods),
+        ("Methods", methods_paragraph(report)),
         *provenance_rows(report.sample.settings, report.origin),
     ]
     return pd.DataFrame(rows, columns=["item", "text"])
 
 
-def data_notes(report: Report) -> list[str]:
+def data_notes(report: Result) -> list[str]:
     """What was dropped or capped: the notes that have no other place in the full report."""
-    elsewhere = (report.sample.plan.found, report.wording.dependence, ASSUMPTION)
-    return [note for note in remaining_notes(report) if note not in elsewhere]
+    return sentences(report.findings, but=["no verdict", "structure", "worth", "assumption"])
 
 
-def size_for_the_mean(report: Report) -> EffectiveSize | None:
+def size_for_the_mean(report: Result) -> EffectiveSize | None:
     """Of the response as modelled, in the rows used. None for plain independent rows."""
     sample = report.sample
     roles = {

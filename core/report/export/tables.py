@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from ...diagnostics.values import as_values
-from ...selection.curves import Curves
-from ..diagnostics_wording import figures, p_value, span
-from ..report import Report, curve_values
-from ..wording import number, r_squared
+from ...validation.curves import Curves
+from ..result import Result
+from ..wording.diagnostics import figures, p_value, span
+from ..wording.verdict import number, r_squared
+from .values import curve_values
 
 INTERCEPT = "(Intercept)"
 
 
-def report_tables(report: Report) -> dict[str, pd.DataFrame]:
+def report_tables(report: Result) -> dict[str, pd.DataFrame]:
     return {
         "curves": _curves(report.curves),
         "coefficients": _coefficients(report),
@@ -38,7 +39,7 @@ def printed_curves(curves: Curves) -> pd.DataFrame:
     return table.assign(D2=exact["subsample_d2"].map(number))
 
 
-def printed_coefficients(report: Report) -> pd.DataFrame:
+def printed_coefficients(report: Result) -> pd.DataFrame:
     table = report.diagnostics.coefficients
     rows = [
         (
@@ -54,7 +55,7 @@ def printed_coefficients(report: Report) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=headings)
 
 
-def printed_opinions(report: Report) -> pd.DataFrame:
+def printed_opinions(report: Result) -> pd.DataFrame:
     rows = [
         (rule, "Does not apply", "", aim)
         if pd.isna(asked)
@@ -76,7 +77,7 @@ def _curves(curves: Curves) -> pd.DataFrame:
     return table
 
 
-def _coefficients(report: Report) -> pd.DataFrame:
+def _coefficients(report: Result) -> pd.DataFrame:
     """The intercept is the first row, whatever the terms are called."""
     table = as_values(report.diagnostics)["coefficient_table"]
     frame = pd.DataFrame([table["intercept"], *table["coefficients"].values()], dtype=float)
@@ -84,7 +85,7 @@ def _coefficients(report: Report) -> pd.DataFrame:
     return frame[["term", "estimate", "standard_error", "low", "high", "p_value", "df"]]
 
 
-def _selection(report: Report) -> pd.DataFrame:
+def _selection(report: Result) -> pd.DataFrame:
     stability = report.diagnostics.stability
     return pd.DataFrame(
         {
@@ -95,7 +96,7 @@ def _selection(report: Report) -> pd.DataFrame:
     )
 
 
-def _second_opinions(report: Report) -> pd.DataFrame:
+def _second_opinions(report: Result) -> pd.DataFrame:
     table = pd.DataFrame(report.diagnostics_wording.opinions, columns=["rule", "aim", "rows"])
     table["rows"] = table["rows"].astype("Int64")
     table["met"] = table["rows"] <= round(report.diagnostics.opinions.effective_rows)

@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 from ...arrays import Floats
 from ...sample.sample import Sample
 from ...sample.terms import Term
-from ...selection.curves import Curve, Curves, HeldOutCurve
-from ...selection.rules import Shape
-from ..wording import number, r_squared
+from ...validation.curves import Curve, Curves, HeldOutCurve
+from ...validation.rules import Shape
+from ..wording.verdict import number, r_squared
 from . import style
 from .style import HELD_OUT, IN_SAMPLE, NEUTRAL, SPLIT, SUBSAMPLE, Spec
 

@@ -7,12 +7,12 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
-from ..report import Report
+from ..result import Result
 from . import style
 from .style import HELD_OUT, NEUTRAL, TRUTH, Spec
 
 
-def learning_curve(report: Report, more_rows: int = 0) -> go.Figure | None:
+def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
     """With "you are here", the goal and the rows needed. None where there is no such curve."""
     learning, needed = report.assessment.learning, report.assessment.rows_needed
     if learning is None or needed is None:

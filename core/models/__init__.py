@@ -1,0 +1,1 @@
+"""Procedures that fit rows, and the models that they return."""

@@ -1,0 +1,1 @@
+"""Forward selection, and the kernel that runs it in every fold at once."""

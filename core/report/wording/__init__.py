@@ -1,0 +1,1 @@
+"""Every sentence of a report, as plain text. Whoever shows one escapes it."""

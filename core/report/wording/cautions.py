@@ -1,0 +1,135 @@
+"""What may make a verdict mislead, as notes. Each function yields those that apply."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Floats
+from ...notes import Note, Remedy, Weight
+from ...phrases import listed, named
+from ...sample.columns import names_survey_weights
+from ...sample.sample import Sample
+from ...sufficiency.tails import LoneValue
+from ...validation.curves import Curves
+
+_SEASONAL_SHARE = 0.1  # of the squared error, to be worth a note
+_MANY_GAPS = 0.25  # of the rows
+
+
+def suspect_codes(sample: Sample) -> Iterator[Note]:
+    if suspects := sample.suspect_codes:
+        codes = listed([f'{code:.10g} in "{name}"' for name, code in suspects])
+        changes = {"missing_codes": (*sample.settings.missing_codes, *suspects)}
+        yield Note(
+            "suspect codes",
+            f'Far from all other values, and often a code for "missing": {codes}. '
+            "Such a code spoils every figure here until it is marked as missing.",
+            Weight.WARNING,
+            tuple(name for name, _ in suspects),
+            (Remedy("Make them missing", changes),),
+        )
+
+
+def lax_goal(sample: Sample, curves: Curves) -> Iterator[Note]:
+    accepted = sample.settings.acceptable_error
+    if accepted and accepted**2 >= curves.cross_validation.baseline:
+        yield Note(
+            "lax goal",
+            "The error that you accept is larger than that of simply predicting the average, so it "
+            "takes no model to meet it. Check its units.",
+            Weight.WARNING,
+        )
+
+
+def leak(curves: Curves) -> Iterator[Note]:
+    if curves.max_terms and curves.in_sample.r2[1] > 0.9999 > curves.in_sample.r2[0]:
+        yield Note(
+            "leak",
+            f'"{curves.order[0].name}" alone fits almost exactly. That may be a leak: check '
+            "that it is not the response in another form.",
+            Weight.WARNING,
+            curves.order[0].sources,
+        )
+
+
+def gaps(sample: Sample) -> Iterator[Note]:
+    """Where leaving out the predictors that have most gaps would win back many rows."""
+    lost = {name: rows for name, rows in sample.lost_rows.items() if name in sample.variables}
+    costly = [name for name, rows in lost.items() if len(rows) > _MANY_GAPS * sample.rows_read]
+    if not costly or len(costly) == len(sample.variables):
+        return
+    others = [rows for name, rows in sample.lost_rows.items() if name not in costly]
+    freed = np.setdiff1d(
+        np.concatenate([lost[name] for name in costly]), np.concatenate([[], *others])
+    )
+    if len(freed) <= _MANY_GAPS * sample.rows_read:
+        return
+    yield Note(
+        "costly gaps",
+        f"Only {sample.rows:,} of your {sample.rows_read:,} rows are used. Without "
+        f"{named(costly)}, which {'has' if len(costly) == 1 else 'have'} many gaps, "
+        f"{len(freed):,} more would be.",
+        Weight.WARNING,
+        tuple(costly),
+    )
+
+
+def lone_value(sample: Sample, lone: LoneValue) -> Iterator[Note]:
+    positive = sample.variables[lone.column].values.min() > 0
+    remedy = "use the column's log" if positive else "leave the column out"
+    yield Note(
+        "lone value",
+        f'Row {lone.row} holds {lone.share:.0%} of the variation in "{lone.column}", which makes '
+        f"the rows needed less certain. Check that value, or {remedy}.",
+        columns=(lone.column,),
+    )
+
+
+def unused_weights(sample: Sample) -> Iterator[Note]:
+    numbers = (v for v in sample.variables.values() if v.levels is None and sample.weights is None)
+    for name in [v.name for v in numbers if names_survey_weights(v.name) and v.values.min() > 0][
+        :1
+    ]:
+        yield Note(
+            "unused weights",
+            f'"{name}" looks like survey weights, but is used as a predictor and not as the '
+            "weights.",
+            Weight.WARNING,
+            (name,),
+            (Remedy("Use it as the weights", {"weights": name}),),
+        )
+
+
+def seasons(sample: Sample, residuals: Floats) -> Iterator[Note]:
+    """Whether the residuals go with the month or the weekday of the time column."""
+    times = sample.times
+    if times is None or (times % 60).any() or not 1e6 < np.abs(times).max() < 1e11:
+        return  # not dates, which are held as seconds
+    from scipy.special import fdtrc
+
+    dates = pd.DatetimeIndex(times.astype("datetime64[s]"))
+    for name, unit, season in (("month", "M", dates.month), ("weekday", "D", dates.day_of_week)):
+        rows = pd.DataFrame({"season": season, "residual": residuals})
+        # Rows of one month or day are alike anyway, so the test is on their means.
+        means = rows.groupby(dates.to_period(unit)).mean()
+        between = means["season"].nunique() - 1
+        within = len(means) - between - 1
+        if not 0 < between < within:
+            continue
+        share, of_means = _explained(rows), _explained(means)
+        f = of_means / max(1 - of_means, 1e-12) * within / between
+        if share > _SEASONAL_SHARE and fdtrc(between, within, f) < 0.001:
+            yield Note(
+                "seasons",
+                f'The errors follow the {name} of "{sample.plan.time}", which accounts for '
+                f"{share:.0%} of the remaining squared error. Add a column with the name of the "
+                f"{name} to the predictors.",
+                Weight.ADVICE,
+            )
+            return
+
+
+def _explained(table: pd.DataFrame) -> float:
+    fitted = table.groupby("season")["residual"].transform("mean").to_numpy(float)
+    return float(fitted.var() / (table["residual"].to_numpy(float).var() or 1.0))

@@ -1,0 +1,295 @@
+"""Every sentence about the recommended model, as plain text. Whoever shows one escapes it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ...diagnostics.diagnostics import Diagnostics
+from ...diagnostics.focus import Focus
+from ...diagnostics.influence import InfluentialRow
+from ...diagnostics.omitted import Omission
+from ...diagnostics.robust import Estimate
+from ...notes import Note, Weight
+from ...phrases import counted, listed, named
+from ...sample.sample import Sample
+from .cautions import seasons
+from .dependence import groups_for
+from .verdict import number, r_squared
+
+IGNORES_SELECTION = (
+    "These p values and intervals ignore selection. The terms were picked because they looked "
+    "good in these same rows, so they look surer here than they are."
+)
+_ERRORS = {
+    "classical": "Standard errors are the usual least-squares ones.",
+    "weighted": "Standard errors are robust (HC2), as sampling weights require.",
+    "grouped": "Standard errors are cluster-robust: they allow for related rows in a group.",
+    "serial": "Standard errors allow for serial correlation, by pooling over stretches of time.",
+}
+_PLURALS = {
+    "square": "squares",
+    "cube": "cubes",
+    "log": "logs",
+    "sqrt": "roots",
+    "inverse": "inverses",
+    "product": "products",
+}
+_WORTH_A_NOTE = 0.02  # of the squared error
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.{3 if p < 0.1 else 2}f}"
+
+
+def _p(p: float) -> str:
+    return f"p {'= ' * (p >= 0.001)}{p_value(p)}"
+
+
+def figures(estimate: Estimate) -> int:
+    """Significant figures enough to tell the ends of its interval apart."""
+    return min(max(3, 2 + int(math.log10(max(abs(estimate.t or 0), 1)))), 12)
+
+
+def span(estimate: Estimate) -> str:
+    return " to ".join(number(end, figures(estimate)) for end in estimate.interval or ())
+
+
+def percent(share: float) -> str:
+    return "over 99%" if share > 0.995 else "under 1%" if share < 0.005 else f"{share:.0%}"
+
+
+@dataclass(frozen=True, eq=False)
+class DiagnosticsWording:
+    found: Diagnostics
+
+    def notes(self) -> Iterator[Note]:
+        """What is worth knowing before the verdict is quoted."""
+        found = self.found
+        if found.assessment.verdict and (rows := found.influential_rows):
+            which = listed([str(row) for row in sorted(one.row for one in rows)])
+            subject = f"s {which} each move" if len(rows) > 1 else f" {which} alone moves"
+            text = f"Row{subject} the model or its error noticeably."
+            yield Note(
+                "influential rows", f"{text} Check for a mistake in the data.", Weight.ADVICE
+            )
+        if found.has_residuals:
+            yield from seasons(found.sample, found.residuals)
+        for one in [one for one in found.omissions.found if not one.offered][:2]:
+            if one.share >= _WORTH_A_NOTE:
+                add = f"Add it, or all {_PLURALS[one.term.function]}, to the candidates."
+                yield Note(
+                    "omission", f"{self.omission(one)} {add}", Weight.ADVICE, one.term.sources
+                )
+        yield Note("log advice", self.log_advice, Weight.ADVICE)
+
+    @property
+    def errors(self) -> str:
+        return _ERRORS[self.found.coefficients.errors]
+
+    @property
+    def sign_conflicts(self) -> list[str]:
+        return [
+            f'"{one.name}" has a {"positive" if one.coefficient > 0 else "negative"} coefficient, '
+            f"although on its own it goes with a {'lower' if one.coefficient > 0 else 'higher'} "
+            f"response (correlation {r_squared(one.correlation)})."
+            for one in self.found.sign_conflicts
+        ]
+
+    @property
+    def twins(self) -> list[str]:
+        shares = self.found.stability.shares
+        return [
+            f'"{pair.kept}" and "{pair.other}" say nearly the same (correlation '
+            f"{r_squared(pair.correlation)}), and were chosen {shares[pair.kept]:.0%} and "
+            f"{shares[pair.other]:.0%} of the time."
+            for pair in self.found.stability.twins
+        ]
+
+    @property
+    def f_test_terms(self) -> str:
+        """How the F test's terms differ from the recommended ones."""
+        kept, ours = self.found.f_test_terms, self.found.stability.recommended
+        if len(kept) > len(ours):
+            also = "also " * bool(ours)
+            return f"It would {also}keep {named(kept[len(ours) :], 10)}."
+        return f"It would leave out {named(ours[len(kept) :], 10)}." if kept != ours else ""
+
+    def omission(self, one: Omission) -> str:
+        term = one.term
+        gain = f"would remove {percent(one.share)} of the remaining squared error"
+        if one.offered:
+            return (
+                f'The unused candidate "{term.name}" still tracks the residuals: it {gain} in '
+                "these rows, but held-out error did not fall enough to keep it."
+            )
+        what = "an interaction of" if term.function == "product" else "curvature in"
+        return f"The model misses {what} {named(term.sources)}: the term {term.name} {gain}."
+
+    @property
+    def omissions(self) -> str:
+        found = self.found.omissions
+        if not found.strongest:
+            return "There is no unused column or function to try."
+        best = found.strongest[0]
+        tried = counted(found.tried, "unused term")
+        outcome = "The strongest" if best.found else "None stands out. The strongest"
+        return (
+            f"Tried: {tried}. {outcome} is {best.term.name} ({_p(best.p_value)}, corrected for the "
+            "number tried)."
+        )
+
+    @property
+    def reset(self) -> str:
+        test = self.found.reset
+        if test is None:
+            return "It does not apply: the model's predictions take too few values."
+        if test.found:
+            return (
+                f"The residuals bend with the prediction ({_p(test.p_value)}). A curve, an "
+                "interaction or a logged response may fit better."
+            )
+        return f"No bend in the residuals beyond chance ({_p(test.p_value)})."
+
+    @property
+    def paper_check(self) -> str:
+        check = self.found.paper_check
+        if check is None:
+            return ""
+        reading = "a sign" if check.p_value < 0.05 else "no sign"
+        return (
+            f"The correlation of the response with the residuals is {check.correlation:.3f} "
+            f"({_p(check.p_value)}), which the paper reads as {reading} of missing terms. But for "
+            f"least squares it always equals √(1 − R²), here √(1 − {check.r2:.3f}) = "
+            f"{check.identity:.3f}. Correct models fail it too, so it plays no part in the verdict."
+        )
+
+    @property
+    def log_advice(self) -> str:
+        advice = self.found.log_advice
+        if advice is None:
+            return ""
+        return (
+            f'"{self.found.sample.settings.response}" is positive and strongly skewed (skewness '
+            f"{advice.skewness:.1f}), and its log is fitted better. Consider predicting the log; "
+            "errors are then ratios, not differences."
+        )
+
+    def influence(self, row: InfluentialRow) -> str:
+        what = f'the coefficient of "{row.moves}"' if row.moves else "the intercept"
+        error = f", and errors would be {row.error_drop:.0%} smaller" * (row.error_drop >= 0.01)
+        return (
+            f"Without row {row.row}, {what} would be {number(row.after)} in place of "
+            f"{number(row.before)}{error}."
+        )
+
+    @property
+    def opinions(self) -> list[tuple[str, str, int | None]]:
+        """Each rule, what it aims at, and the rows that it asks for."""
+        rules = self.found.opinions
+        power = "" if rules.f_test_power is None else f" (now {percent(rules.f_test_power)})"
+        riley = rules.riley
+        listed = [
+            ("Ten per parameter", "A rule of thumb", rules.ten_per_parameter),
+            ("Green: 50 + 8p", "Testing the whole model", rules.green),
+            ("Green: 104 + p", "Testing one predictor", rules.green_one_predictor),
+        ]
+        if riley is None:
+            return list(listed)
+        return [
+            *listed,
+            ("Power of the F test", f"An 80% chance to detect signal{power}", rules.f_test_rows),
+            ("Riley 1", "Coefficients overfitted by at most 10%", riley.shrinkage),
+            ("Riley 2", "R² overstated by at most 0.05", riley.optimism),
+            ("Riley 3", "Noise known to within 10%", riley.residual_sd),
+            ("Riley 4", "Mean response known to within 10%", riley.mean),
+        ]
+
+    @property
+    def opinions_basis(self) -> str:
+        rules, rows = self.found.opinions, self.found.sample.rows
+        have = round(rules.effective_rows)
+        worth = f", worth about {have:,} independent ones" * (have != rows)
+        said = (
+            f"There are {rows:,} rows{worth}. The rules are worked out for "
+            f"p = {counted(rules.parameters, 'candidate parameter')}"
+        )
+        if rules.r2 is None or rules.riley is None:
+            return f"{said}. Riley's criteria and the power of the F test need an R² to plan for."
+        return (
+            f"{said} and an R² of {r_squared(rules.r2)}. Riley and colleagues ask for the largest "
+            f"of their criteria: {rules.riley.rows:,} rows."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class FocusWording:
+    sample: Sample
+    focus: Focus
+
+    @property
+    def effect(self) -> str:
+        focus, estimate = self.focus, self.focus.estimate
+        if focus.obstacle == "redundant":
+            return (
+                f'The effect of "{focus.name}" cannot be told apart from the other candidates, '
+                "which fix its value between them. Leave out those that repeat it."
+            )
+        if estimate is None:
+            return f'There are too few rows to estimate the effect of "{focus.name}".'
+        reference = focus.term.reference
+        step = f'against "{reference}"' if reference is not None else "per unit"
+        said = (
+            f'The effect of "{focus.name}" on {self.sample.response_name} is '
+            f"{number(estimate.value, figures(estimate))} {step}"
+        )
+        if estimate.interval is None or estimate.p_value is None:
+            exact = focus.obstacle == "exact fit"
+            why = "the fit is exact" if exact else "too few independent rows or groups bear on it"
+            return f"{said}. It has no interval: {why}."
+        return f"{said} (95% interval {span(estimate)}, {_p(estimate.p_value)})."
+
+    @property
+    def power(self) -> str:
+        focus, sample, needed = self.focus, self.sample, self.focus.rows_needed
+        effect = sample.settings.smallest_effect
+        if focus.detectable is None:
+            return ""
+        if effect is None or focus.power is None:
+            return (
+                f"These {sample.rows:,} rows have an 80% chance to detect an effect of "
+                f"{number(focus.detectable)}, in either direction."
+            )
+        said = (
+            f"The chance that these {sample.rows:,} rows detect an effect of {effect:,.10g} is "
+            f"{percent(focus.power)}."
+        )
+        if needed is None:
+            return f"{said} No practical number of rows would give 80% power."
+        return (
+            f"{said} For an 80% chance (80% power), about {needed.estimate:,} rows ({needed.low:,} "
+            f"to {needed.high:,}) are needed{groups_for(sample, needed.estimate)}."
+        )
+
+    @property
+    def method(self) -> str:
+        focus = self.focus
+        others = counted(len(focus.adjusted_for), "other candidate")
+        if focus.selected:
+            said = (
+                f"There are too many candidates to adjust for all, so this is adjusted for the "
+                f"{others} that best predict it or the response. If many others each "
+                "confound it a little, the interval is too sure."
+            )
+        elif focus.adjusted_for:
+            said = (
+                f"This is adjusted for the {others}, recommended or not, so selection cannot bias "
+                "it; it may differ from the recommended model's coefficient."
+            )
+        else:
+            said = "There is no other candidate to adjust for."
+        allowed = {
+            "independent": "unequal noise",
+            "grouped": "related rows in a group",
+            "serial": "serial correlation",
+        }[self.sample.units.structure]
+        return f"{said} It allows for {allowed}. It shows association, not cause."

@@ -1,0 +1,347 @@
+"""Every sentence of the verdict, as plain text. Whoever shows one escapes it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...notes import Note
+from ...phrases import counted
+from ...sample.sample import Sample
+from ...sufficiency.assess import Assessment
+from ...sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
+from ...validation.curves import Curves
+from ..model import Model
+from . import cautions
+from .dependence import dependence, group_nouns, short_series, still_to_collect, what_was_found
+
+ASSUMPTION = (
+    "The verdict is about prediction from these candidates, on average over samples, and takes "
+    "future rows to be no wilder than those seen."
+)
+DROPPING_FLATTERS = (
+    "Dropping candidates after seeing the results flatters the answer: the choice has used the "
+    "data, and no check here can allow for that. Quote the verdict for the list you began with."
+)
+PAPER = "Determination of the Representative Sample Size in Linear Regression"
+_UNLIKELY = 1.5  # rows needed over rows, from which a borderline sample is probably too small
+SHAPES = {
+    "a": "falls, then rises",
+    "b": "falls, then stays level",
+    "c": "falls to the last candidate",
+}
+
+
+def number(value: float, figures: int = 3) -> str:
+    """A few significant figures, with thousands marked and no exponent unless extreme."""
+    if value == 0 or not math.isfinite(value):
+        return f"{value:g}"
+    power = int(f"{value:.{figures - 1}e}".partition("e")[2])  # after rounding: 9.996 is 10.0
+    decimals = figures - 1 - power
+    plain = f"{round(value, decimals):,.{max(decimals, 0)}f}"
+    return (plain if -5 <= power < max(10, figures) else f"{value:.{figures - 1}e}").replace(
+        "-", "−"
+    )
+
+
+def r_squared(value: float) -> str:
+    decimals = 2 if value < 0.995 else 4
+    return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
+
+
+def equation(response: str, model: Model, space: str = " ") -> str:
+    """`space` goes inside each term: a no-break space keeps it on one line."""
+    parts = [
+        f"{'−' if value < 0 else '+'} {number(abs(value), model.figures)} × "
+        + (f"[{name}]" if name not in plain and " = " in name and name[0] != "(" else name)
+        for plain in [{term.name for term in model.terms}]
+        for name, value in model.coefficients.items()
+    ]
+    start = f"{response} = {number(model.intercept, model.figures)}"
+    return " ".join(part.replace(" ", space) for part in [start, *parts])
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    sample: Sample
+    curves: Curves
+    assessment: Assessment
+
+    @property
+    def title(self) -> str:
+        """The verdict in a few words."""
+        return self._outcome + " (provisional)" * bool(self.sample.suspect_codes)
+
+    @property
+    def _outcome(self) -> str:
+        found = self.assessment
+        if found.obstacle:
+            return "Exact fit" if found.obstacle == "exact fit" else "Too few to judge"
+        if found.verdict == "no signal":
+            return "Too few rows to tell" if found.too_few_to_tell else "No signal"
+        if found.verdict == "insufficient":
+            reachable = found.rows_needed and found.rows_needed.estimate
+            return "Not enough yet" if reachable else "More rows are unlikely to be enough"
+        return "Enough" if found.verdict == "sufficient" else "Borderline"
+
+    @property
+    def support(self) -> str:
+        """What the rows support."""
+        sample, found = self.sample, self.assessment
+        rows = counted(sample.rows, "row")
+        if sample.units.structure == "grouped":
+            rows += f" from {sample.units.count:,} {group_nouns(sample)[1]}"
+        if found.verdict == "no signal" and self._unconfirmed:
+            weighted = sample.units.structure == "independent"
+            such = "weighted this unequally" if weighted else "that depend on each other this much"
+            return (
+                f"In these {rows}, the predictors seem to follow {sample.response_name}, but rows "
+                f"{such} often do so by chance."
+            )
+        if found.verdict == "no signal":
+            return (
+                f"In these {rows}, nothing predicts {sample.response_name} better than its "
+                "average, by more than chance."
+            )
+        forced = f" beside the {len(sample.forced)} forced" if sample.forced else ""
+        terms = counted(found.k1, "term") if found.k1 else "no term"
+        return f"{rows} support {terms}{forced or ' beyond the average' * (not found.k1)}."
+
+    @property
+    def _unconfirmed(self) -> bool:
+        """Whether dependent or heavily weighted rows show a clear dip, signal or not."""
+        few = self.assessment.dependence.effective_rows < self.sample.rows / 2
+        return (few or self.sample.units.structure != "independent") and self.curves.dips_clearly
+
+    @property
+    def need(self) -> str:
+        """How many rows it takes, or why that cannot be said."""
+        found, needed = self.assessment, self.assessment.rows_needed
+        if found.obstacle == "exact fit":
+            names = ", ".join(term.name for term in self.curves.order[: min(found.k1, 6)])
+            return (
+                f"{self.sample.response_name} is fitted exactly by {names or 'the forced terms'}, "
+                "so there is no noise to judge a sample size by. That may be a leak: a predictor "
+                "that is the response in another form."
+            )
+        if found.obstacle == "too few groups":
+            return f"A verdict takes at least {FEWEST_GROUPS} groups."
+        if found.obstacle:
+            return (
+                f"A verdict takes at least {fewest_rows(self.sample)} rows, and room for one term."
+            )
+        if needed is None:
+            ceiling = r_squared(found.r2_ceiling) if found.r2_ceiling > 0.01 else "0.01"
+            if found.too_few_to_tell:
+                return f"An R² of up to {ceiling} could still be hidden in a sample this small."
+            return f"An R² above {ceiling} would have shown, so more rows are unlikely to help."
+        if needed.estimate is None:
+            floor = found.learning.floor if found.learning else 0.0
+            if needed.low and needed.low <= self.sample.rows:
+                return (
+                    "Your goal may already be met, but more likely it never will be: even "
+                    f"unlimited rows are expected to leave errors near {self.size(floor)}. Better "
+                    "predictors would help more than more rows."
+                )
+            hope = f"; with luck, {needed.low:,} rows might do" if needed.low else ""
+            return (
+                f"Even unlimited rows are expected to leave errors near {self.size(floor)}, more "
+                f"than you accept. That calls for better predictors{hope}."
+            )
+        span = f"{needed.low:,} to {needed.high:,}" if needed.high else f"{needed.low:,} or more"
+        about = f"bout {needed.estimate:,} rows ({span})"
+        if found.verdict == "no signal":
+            return (
+                f"If the true R² is {self.sample.settings.assumed_r2:g}, a{about} are needed: "
+                "fewer if a few predictors carry it, more if it is spread over all of them."
+            )
+        if found.verdict == "sufficient":
+            return f"A{about} would have done."
+        if needed.estimate <= self.sample.rows:
+            return f"A{about} are needed, so this may well be enough, but that is not certain."
+        said = f"A{about} are needed{still_to_collect(self.sample, needed.estimate)}."
+        if found.verdict == "borderline" and needed.estimate >= _UNLIKELY * self.sample.rows:
+            return f"{said} So this is probably too few, though that is not certain."
+        return said
+
+    @property
+    def expectation(self) -> str:
+        """The error on new data."""
+        if self.assessment.obstacle == "exact fit":
+            return ""
+        elsewhere = "at other times" if self.sample.plan.time else "on new stretches of rows"
+        where = {"grouped": f"for new {group_nouns(self.sample)[1]}", "serial": elsewhere}
+        where_new = where.get(self.sample.units.structure, "on new data")
+        planning = self.assessment.verdict == "no signal" and self.assessment.rows_needed
+        expect = "From today's rows, expect" if planning else "Expect"
+        return f"{expect} errors near {self.size(self.assessment.error.estimate)} {where_new}."
+
+    @property
+    def headline(self) -> str:
+        support = self.support[0].lower() + self.support[1:]
+        return f"{self.title}: {support} {self.need} {self.expectation}".strip()
+
+    def is_factor(self, mean_square: float) -> bool:
+        """Whether an error of this size is worded as a factor, as a logged response's is."""
+        return self.sample.settings.log_response and math.sqrt(mean_square) < 20
+
+    def amount(self, mean_square: float) -> str:
+        """The bare number in `size`."""
+        root = math.sqrt(mean_square)
+        if self.is_factor(mean_square):
+            return number(math.exp(root), 3 + (root < 0.05))
+        return number(root)
+
+    def size(self, mean_square: float, *, sign: str = "±", article: str = "a ") -> str:
+        """A mean squared error as a typical error: ±240, or a factor for a logged response."""
+        lead = f"{article}factor of " if self.is_factor(mean_square) else sign
+        return lead + self.amount(mean_square)
+
+    @property
+    def what_size_covers(self) -> str:
+        error = self.assessment.error
+        size = self.size(error.estimate)
+        what = f"{size} is the root mean squared error"
+        if self.is_factor(error.estimate):
+            times = self.amount(error.estimate)
+            what = f"A typical prediction is {times} times too high or too low (root mean square)"
+        return (
+            f"{what}: "
+            f"{error.covered:.0%} of the held-out predictions missed by less. The true figure is "
+            f"between {self.size(error.low)} and {self.size(error.high)} (90% interval)."
+        )
+
+    @property
+    def r2_interval(self) -> str:
+        error = self.assessment.error
+        low = r_squared(error.r2_low) if error.r2_low > -1 else "below 0"
+        return f"{low} to {r_squared(error.r2_high)}"
+
+    @property
+    def about_s1(self) -> str:
+        """Why the chart's S1 is not the error that the verdict quotes."""
+        s1, quoted = self.curves.cross_validation.s1, self.size(self.assessment.error.estimate)
+        if self.assessment.obstacle == "exact fit":
+            return ""
+        said = f"S1 is a squared error, and amounts to {self.size(s1)}."
+        if self.size(s1) == quoted:
+            return said
+        why = " It tends to be too low, because K1 was picked on the same curve."
+        said += why * (s1 < self.assessment.error.estimate)
+        raised = ", raised for the short series" if short_series(self.assessment) else ""
+        quoted = self.size(self.assessment.error.estimate, article="")
+        return f"{said} The verdict's {quoted} is from a separate test{raised}."
+
+    @property
+    def goal(self) -> str:
+        return f"Enough means {self.enough}."
+
+    @property
+    def enough(self) -> str:
+        """What "enough" means under these settings."""
+        settings = self.sample.settings
+        if settings.acceptable_error:
+            size = self.size(settings.acceptable_error**2)
+            return f"errors on new data of {size} or less"
+        return (
+            f"that squared error is within {settings.tolerance * 100:g}% of the best "
+            f"that these candidates allow, and that the model captures at least "
+            f"{100 - settings.tolerance * 100:g}% of what they can explain"
+        )
+
+    @property
+    def shape(self) -> str:
+        """The curve's shape, and where it and the verdict differ, why."""
+        curves, verdict = self.curves, self.assessment.verdict
+        if curves.shape is None:
+            if curves.k1 == 0:
+                return "The curve never falls, so it has none of the paper's shapes."
+            return "The curve is cut off while still falling, so its shape is not known."
+        said = f"The curve {SHAPES[curves.shape]}: the paper's Figure 5({curves.shape})."
+        if verdict == "no signal":
+            return f"{said} But luck alone often makes such a dip."
+        if verdict == "sufficient" and not curves.paper_sufficient:
+            return (
+                f"{said} The paper reads that as too few rows, but the rise only shows that "
+                "useless terms do harm, and the recommended model stops before them."
+            )
+        if verdict in ("insufficient", "borderline") and curves.paper_sufficient:
+            return (
+                f"{said} The paper reads that as enough, but the shape cannot show how much "
+                "lower the whole curve would lie with more rows."
+            )
+        return said
+
+    @property
+    def dependence(self) -> str:
+        """What the rows are worth to this regression; empty for plain independent rows."""
+        return dependence(self.sample, self.assessment, self.size)
+
+    @property
+    def f_test(self) -> str:
+        """What a standard forward selection would have kept, and what that costs."""
+        found, kept = self.assessment, self.curves.f_test_terms
+        said = f"Standard forward selection (F test, p < 0.05) would keep {counted(kept, 'term')}"
+        if kept == found.k1:
+            return f"{said}, the same as recommended here."
+        return (
+            f"{said}, against {found.k1} here. On new data that procedure misses by about "
+            f"{self.size(found.f_test_error.estimate)}, against {self.size(found.error.estimate)}."
+        )
+
+    def what_if(self, more_rows: int) -> str:
+        """What collecting so many more rows would do; empty where there is no learning curve."""
+        found, rows = self.assessment, self.sample.rows
+        if found.learning is None or found.rows_needed is None:
+            return ""
+        now, then, floor = *found.learning.error_at([rows, rows + more_rows]), found.learning.floor
+        likely = then <= found.learning.goal
+        outlook = {
+            "sufficient": "That would be enough.",
+            "borderline": "That might be enough." if likely else "That is probably still too few.",
+            "insufficient": "That would not be enough yet.",
+        }[found.rows_needed.verdict_for(rows + more_rows)]
+        if found.verdict == "sufficient":
+            outlook = "You have enough already."
+        elif found.rows_needed.estimate is None:
+            outlook = "That is unlikely to meet your goal."
+        same = self.size(then) == self.size(now)
+        change = ", as now" if same else f" in place of {self.size(now)}"
+        supposing = " and that R²" * (found.verdict == "no signal")
+        return (
+            f"With {rows + more_rows:,} rows{supposing}, expect errors near {self.size(then)}"
+            f"{change}. {outlook} No number of rows gets below about {self.size(floor)}."
+        )
+
+    @property
+    def what_was_found(self) -> str:
+        return what_was_found(self.sample.plan)
+
+    def notes(self) -> Iterator[Note]:
+        """Those of one weight stand in order of gravity."""
+        sample, curves, found = self.sample, self.curves, self.assessment
+        yield from cautions.suspect_codes(sample)
+        if not found.obstacle:
+            yield from cautions.leak(curves)
+        yield from cautions.lax_goal(sample, curves)
+        yield from cautions.unused_weights(sample)
+        yield from cautions.gaps(sample)
+        yield Note("structure", self.what_was_found)
+        yield Note("worth", self.dependence)
+        yield Note("short series", short_series(found))
+        yield from sample.notes
+        yield from curves.notes
+        if found.obstacle:
+            yield Note("no verdict", self.need)
+        if found.verdict and found.lone_value:
+            yield from cautions.lone_value(sample, found.lone_value)
+        if np.isin(sample.response, (sample.response.min(), sample.response.max())).all():
+            yield Note(
+                "two values",
+                "The response has only two values. A linear model estimates the chance of the "
+                "higher one, and can stray outside 0 to 100%; the verdict is about that model, "
+                "not about a logistic regression.",
+            )
+        if found.verdict:
+            yield Note("assumption", ASSUMPTION)

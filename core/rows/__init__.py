@@ -1,0 +1,1 @@
+"""Finding that rows are not independent, where the user has declared nothing."""

@@ -1,0 +1,149 @@
+"""One simulated sample's results, drawn over the truth."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...phrases import counted
+from ...report.figures import style
+from ...report.figures.curves import held_out_error, off_scale
+from ...report.figures.style import IN_SAMPLE, NEUTRAL, TRUTH, Spec
+from ...report.wording.verdict import number
+from ..marking import Marked
+
+# A simulated response has variance 1, so these ranges suit every recipe and can hold still.
+ERROR_RANGE = [0, 1.5]
+_WIDE_RANGE = [0, 2.5]  # for pure noise and dependent rows, whose true error climbs past 1
+_LOG_ERROR_RANGE = [-2.3, 0.6]
+_COEFFICIENT_RANGE = [-1.1, 1.1]
+_HEIGHT = 300
+
+_REAL = {"color": TRUTH, "size": 11, "symbol": "circle"}
+_GARBAGE = {"color": NEUTRAL, "size": 7, "symbol": "x"}
+
+
+def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figure:
+    """The check's own Figure 5, with the true error and the noise floor added."""
+    chart = held_out_error(marked.sample, marked.curves, zoom=False)
+    error, last = marked.true_error, len(marked.sample.terms)
+    k, real = np.arange(len(error)), marked.models.real[: len(error) - 1]
+    names = np.array([term.name for term in marked.curves.order])
+    hover = "<b>k = %{x}</b>: adds %{text}<br>True error %{y:.3g}"
+    entering = [
+        dots(k[1:][kind], error[1:][kind], name, marker, text=names[kind], hovertemplate=hover)
+        for name, kind, marker in (("Real", real, _REAL), ("Garbage", ~real, _GARBAGE))
+    ]
+    chart.data = [trace for trace in chart.data if len(trace.x)]
+    chart.add_traces(
+        [
+            level(marked.truth.floor, (-last, 2 * last), "Noise floor", NEUTRAL),
+            style.line(k, error, "True error", TRUTH, dash="dot", hoverinfo="skip"),
+            *entering,
+        ]
+    )
+    layout = chart.layout
+    layout.meta = {
+        "title": "Error as terms are added",
+        "look_for": "Real terms tend to lower the true error, and garbage tends to raise it.",
+    }
+    layout.height = _HEIGHT
+    layout.xaxis.dtick = 1 if last <= 8 else None
+    layout.xaxis.range = [-0.03 * last, 1.03 * last]
+    if logarithmic:
+        layout.yaxis.update(
+            type="log", range=_LOG_ERROR_RANGE, tickvals=[0.01, 0.03, 0.1, 0.3, 1, 3]
+        )
+    else:
+        plain = marked.real_terms and marked.sample.units.structure == "independent"
+        low, high = layout.yaxis.range = ERROR_RANGE if plain else _WIDE_RANGE
+        layout.yaxis.dtick = 0.5
+        if error.max() > high:
+            chart.add_trace(off_scale(error, (low, high)) | {"name": "Truth is higher"})
+    return chart
+
+
+def coefficients_against_truth(marked: Marked) -> go.Figure:
+    """Every candidate's true coefficient, and those of the model with K1 terms."""
+    truth, k1 = marked.truth, marked.curves.k1
+    true = dict(zip(truth.names, truth.coefficients, strict=True))
+    if truth.square_coefficient:
+        true = {"x1²": truth.square_coefficient} | true
+    chosen = marked.curves.order[:k1]
+    names = np.array([term.name for term in chosen])
+    fitted = np.array(
+        [
+            (marked.models.squares if term.function == "square" else marked.models.linear)[
+                k1, truth.names.index(term.sources[0])
+            ]
+            for term in chosen
+        ]
+    )
+    real = marked.models.real[:k1]
+    hover = "%{x}: %{y:.2f}"
+    effects = {name: value for name, value in true.items() if value}
+    fill = {"color": style.translucent(TRUTH, 0.5)}
+    bars = {"type": "bar", "x": list(effects), "y": list(effects.values()), "marker": fill}
+    places = [*true, *(name for name in names if name not in true)]
+    fits = (("Fitted", real, _REAL | {"color": IN_SAMPLE}), ("Garbage", ~real, _GARBAGE))
+    return style.figure(
+        [
+            bars | {"name": "True", "width": 0.8, "hovertemplate": hover},
+            *(
+                dots(names[kind], fitted[kind], name, marker | {"size": 10}, hovertemplate=hover)
+                for name, kind, marker in fits
+            ),
+        ],
+        title="The model at K1",
+        look_for="A bar with no mark is a real term that was missed.",
+        x_title="Candidate",
+        y_title="Coefficient",
+        height=_HEIGHT,
+        xaxis={
+            "type": "category",
+            "categoryarray": places,
+            "range": [-0.8, len(places) - 0.2],
+            "tickangle": 0,
+            "nticks": 6,
+        },
+        yaxis={
+            "range": _COEFFICIENT_RANGE,
+            "zeroline": True,
+            "zerolinecolor": NEUTRAL,
+            "dtick": 0.5,
+        },
+        **style.ROOM_FOR_FLAG,
+    )
+
+
+def reading(marked: Marked) -> str:
+    """What the two charts show, in a sentence or two."""
+    curves, k1 = marked.curves, marked.curves.k1
+    garbage = marked.models.garbage(k1)
+    if k1 == 0:
+        chosen = "none beats the mean"
+    elif marked.real_terms == 0:
+        chosen = "only garbage, as there is no real term to find"
+    else:
+        chosen = f"{k1 - garbage} real (of {marked.real_terms}) and {garbage or 'no'} garbage"
+    if marked.truth.square_coefficient:
+        chosen += ", counting x1² as real and every square as a candidate"
+    ends = "is still falling" if 0 < k1 == curves.max_terms else "stops falling"
+    fitted, s1, floor = curves.in_sample.d[k1], curves.cross_validation.s1, marked.truth.floor
+    luck = "; measured errors can, by fitting this sample's luck" * bool(min(fitted, s1) < floor)
+    return (
+        f"The held-out error {ends} at K1 = {counted(k1, 'term')}: {chosen}. "
+        f"That model's error is {number(fitted)} on the fitted rows, S1 = {number(s1)} on "
+        f"held-out rows, and truly {number(marked.true_error[k1])}. No true error can get under "
+        f"the noise floor of {number(floor)}{luck}."
+    )
+
+
+def dots(x: object, y: object, name: str, marker: Spec, **trace: object) -> Spec:
+    """Markers without a line."""
+    drawn = style.line(np.asarray(x), np.asarray(y), name, marker["color"])
+    return drawn | {"mode": "markers", "marker": marker} | trace
+
+
+def level(y: float, span: tuple[float, float], name: str, colour: str, dash: str = "solid") -> Spec:
+    """A thin horizontal line that has its name in the legend."""
+    thin = {"color": colour, "width": 1.5, "dash": dash}
+    return style.line(span, [y, y], name, colour, line=thin, hoverinfo="skip")

@@ -1,0 +1,161 @@
+"""The settings of a check: the response and predictors in view, the rest folded away."""
+
+import streamlit as st
+
+from core.options import Role
+from core.phrases import named
+from core.sample.roles import RowPlan
+from core.settings import FUNCTIONS, MAX_SUBSAMPLES, Settings, settings_of_form
+from ui.common import results, state
+from ui.common.state import setting
+from ui.common.widgets import escape
+
+_MOST_CHIPS = 40  # a longer list of predictors is shown as "all"
+_FUNCTIONS = {
+    "square": "Squares",
+    "cube": "Cubes",
+    "log": "Logs",
+    "sqrt": "Roots",
+    "inverse": "Inverses",
+    "product": "Products of pairs",
+}
+
+
+def settings_controls() -> None:
+    settings, names = state.settings(), list(state.columns())
+    others = [name for name in names if name != settings.response]
+    st.selectbox("Response: what to predict", names, **setting("response"))
+    plan = results.row_plan() or RowPlan()
+    with st.container(gap="xsmall"):
+        _predictors(settings, others, plan)
+    with st.expander("Bends and forced terms"):
+        _terms(settings, others)
+    with st.expander("Weights, groups and time"):
+        _rows(settings, others, plan)
+    with st.expander("Fine tuning"):
+        _search(others)
+
+
+def default_predictors(settings: Settings) -> list[str]:
+    """The columns that `check` takes as predictors when none are named."""
+    taken = {settings.response, *(getattr(settings, role) for role in settings_of_form(Role))}
+    return [
+        name
+        for name, column in state.columns().items()
+        if name not in taken
+        and (not column.left_out or name in settings.factors + settings.numeric)
+    ]
+
+
+def if_empty(role: str, plan: RowPlan) -> str:
+    """What the box of a role says while the visitor has put no column in it."""
+    found = "File order" if role == "time" and plan.in_file_order else getattr(plan, role, None)
+    return f"{found} (found)" if found else "None"
+
+
+def _predictors(settings: Settings, others: list[str], plan: RowPlan) -> None:
+    others = [name for name in others if name not in plan.ignored]
+    usable = [name for name in default_predictors(settings) if name not in plan.ignored]
+    too_many = len(usable) > _MOST_CHIPS
+    shown = settings.predictors if settings.predictors is not None else [] if too_many else usable
+
+    def choose(names: list[str]) -> None:
+        chosen = set(names)
+        every = chosen == set(usable) or (too_many and not chosen)
+        state.change_settings(predictors=None if every else [n for n in others if n in chosen])
+
+    st.multiselect(
+        "Predictors: what to predict it from",
+        others,
+        placeholder=f"All {len(usable):,} usable columns" if too_many else "Choose columns",
+        help="The candidates. The check finds out how many of them your sample can support.",
+        **state.control("predictors", [n for n in shown if n not in plan.ignored], choose),
+    )
+    if plan.ignored:
+        labelled = "groups" if plan.group in plan.ignored else "copies"
+        st.caption(escape(f"Not {named(plan.ignored)}: found to label the {labelled}."))
+
+
+def _terms(settings: Settings, others: list[str]) -> None:
+    st.pills(
+        "Also try, for each numeric predictor",
+        FUNCTIONS,
+        selection_mode="multi",
+        format_func=_FUNCTIONS.__getitem__,
+        help="These let the model bend. Every extra candidate raises the rows needed.",
+        **setting("functions"),
+    )
+    if settings.extra_terms:
+        added = list(settings.extra_terms)
+        st.multiselect(
+            "Single terms that you added",
+            added,
+            format_func=lambda term: f"{term[0]} of {' and '.join(term[1:])}",
+            **setting("extra_terms"),
+        )
+    st.checkbox(
+        "Plain column first",
+        help="A square, cube or product may enter only after the columns it is made of.",
+        **setting("hierarchy"),
+    )
+    st.checkbox(
+        "Predict the log of the response",
+        help="Suits a positive response whose errors grow with its size, such as a price.",
+        **setting("log_response"),
+    )
+    st.multiselect(
+        "Always keep in the model",
+        others,
+        placeholder="Nothing",
+        help="Such as a treatment or a known confounder. These do not count as chosen terms.",
+        **setting("forced"),
+    )
+
+
+def _column(label: str, name: str, others: list[str], help: str, empty: str = "None") -> None:
+    st.selectbox(label, others, index=None, placeholder=empty, help=help, **setting(name))
+
+
+def _rows(settings: Settings, others: list[str], plan: RowPlan) -> None:
+    group, time = if_empty("group", plan), if_empty("time", plan)
+    _column("Weights", "weights", others, "Sampling weights. A zero removes its row.")
+    _column(
+        "Group", "group", others, "What related rows share: a school, a patient, a site.", group
+    )
+    _column("Time", "time", others, "A date or a number that puts the rows in order.", time)
+    st.checkbox(
+        "Predict changes over time",
+        help="Model the change from one time to the next instead of the level (differencing).",
+        **setting("difference"),
+    )
+    st.checkbox(
+        "Take the rows as independent",
+        help="Otherwise the check looks for copied rows, groups and serial order by itself.",
+        disabled=bool(settings.group or settings.time),
+        **setting("independent"),
+    )
+
+
+def _search(others: list[str]) -> None:
+    st.number_input(
+        "Most terms to try", 1, value=None, placeholder="Automatic", **setting("max_terms")
+    )
+    _column(
+        "Test rows (Algorithm 1)",
+        "test_rows",
+        others,
+        "A column that is true, or 1, for the rows to test on. Otherwise a random fifth is used.",
+    )
+    st.number_input(
+        "Sub-samples (Algorithm 3)",
+        1,
+        MAX_SUBSAMPLES,
+        value=None,
+        placeholder="Automatic",
+        help="The paper draws one. Averaging several gives a steadier curve.",
+        **setting("subsamples"),
+    )
+    st.number_input(
+        "Random seed", 0, help="The same seed gives the same answer.", **setting("seed")
+    )
+    st.button("Reset all settings", on_click=state.reset_settings)

@@ -1,0 +1,137 @@
+"""Effective sizes from files that are not one table of rows: MCMC chains, and a matrix."""
+
+import hashlib
+from collections.abc import Hashable, Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import InputError
+from core.ess.chain_tables import chain_column, file_draws, is_stan_output
+from core.ess.chains import chain_size, focus_on
+from core.ess.evidence import ChainEvidence
+from core.ess.examples import example_chains
+from core.ess.matrix import matrix_size, read_matrix
+from core.ess.result import EffectiveSize
+from core.ess.size import effective_size, measured_columns
+from core.limits import MAX_BYTES
+from core.progress import Progress
+from core.tables import read_table
+from ui.common.cache import remember
+from ui.common.state import File
+from ui.common.widgets import escape, progress
+from ui.effective_size.result import show_result
+
+_EXAMPLE_MATRIX = "\n".join(
+    "  ".join(f"{0.6 ** abs(i - j):.3f}" for j in range(6)) for i in range(6)
+)
+
+
+def chains() -> None:
+    files = _uploads("ess_chains", "Sampler output: one file per chain, or one table of them all")
+    if not files:
+        st.caption("Until you add files, this shows four simulated chains of three parameters.")
+        show_chains(example_chains(), "example")
+        return
+    key = tuple((file.name, file.sha256) for file in files)
+    show_chains(remember("ess_frames", key, lambda: list(map(_frame, files)), keep=1), key)
+
+
+def show_chains(frames: Sequence[pd.DataFrame], key: Hashable) -> None:
+    """`key` differs whenever the frames do."""
+    chain = _chain_columns(frames[0], key) if len(frames) == 1 else ()
+    with progress() as report:
+        result = remember("ess_chains", (key, chain), lambda: _measure(frames, chain, report))
+    if isinstance(result.evidence, ChainEvidence) and len(result.evidence.parameters) > 1:
+        name = st.selectbox(
+            "Parameter",
+            [parameter.name for parameter in result.evidence.parameters],
+            index=None,
+            placeholder="The one that is sampled worst",
+            width=320,
+        )
+        result = result if name is None else focus_on(result, name)
+    show_result(result)
+
+
+def matrix() -> None:
+    st.caption(
+        "If you know how the observations are correlated, the answer is exact. Give their "
+        "covariance or correlation matrix, with one row and one column per observation (not per "
+        "variable). The lower triangle is enough."
+    )
+    typed, uploaded = st.columns(2)
+    with uploaded:
+        files = _uploads("ess_matrix", "Or upload it", several=False)
+    text = typed.text_area(
+        "Paste the matrix",
+        _EXAMPLE_MATRIX,
+        height=180,
+        disabled=bool(files),
+        key="ess_matrix_text",
+        persist_state="session",
+    )
+    file = files[0] if files else _file("Pasted matrix", text.encode())
+    show_result(
+        remember(
+            "ess_matrix",
+            (file.name, file.sha256),
+            lambda: matrix_size(read_matrix(file.data, name=file.name)),
+            keep=1,
+        )
+    )
+
+
+def _measure(
+    frames: Sequence[pd.DataFrame], chain: tuple[str, ...], report: Progress
+) -> EffectiveSize:
+    if len(frames) == 1 and not chain and not chain_column(frames[0]):
+        return chain_size(file_draws({"1": frames[0]}, None), report)
+    return effective_size(frames, chain=chain, progress=report)
+
+
+def _chain_columns(frame: pd.DataFrame, key: Hashable) -> tuple[str, ...]:
+    """The `chain` argument for one table."""
+    if chain_column(frame) or is_stan_output(frame):
+        return ()
+    labelled = [name for name in frame.columns if str(name).strip("._").lower() == "chain"]
+    chosen = st.multiselect(
+        "Where are the chains?",
+        frame.columns,
+        labelled or [name for name in measured_columns(frame) if "chain" in name.lower()],
+        placeholder="The whole table is one chain",
+        help="Choose the one column that says which chain a row is from, or one column per chain.",
+        key=f"ess_chain_columns_{hash(key)}",
+        persist_state="session",
+    )
+    return tuple(chosen)
+
+
+def _uploads(name: str, label: str, several: bool = True) -> list[File]:
+    """Copied into the session, since an upload box forgets its files when the page changes."""
+    kept = f"_{name}_files"
+
+    def take() -> None:
+        given = st.session_state[name]
+        uploads = given if several else filter(None, [given])
+        st.session_state[kept] = [_file(upload.name, upload.getvalue()) for upload in uploads]
+
+    in_the_box = st.file_uploader(label, accept_multiple_files=several, key=name, on_change=take)
+    files: list[File] = st.session_state.get(kept, [])
+    if files and not in_the_box:
+        st.caption(escape(f"Using {', '.join(file.name for file in files)}."))
+        st.button("Back to the example", on_click=lambda: st.session_state.pop(kept, None))
+    if sum(len(file.data) for file in files) > MAX_BYTES:
+        raise InputError(f"Together the files are over the limit of {MAX_BYTES // 10**6} MB.")
+    return files
+
+
+def _file(name: str, data: bytes) -> File:
+    return File(name, data, hashlib.sha256(data).hexdigest())
+
+
+def _frame(file: File) -> pd.DataFrame:
+    try:
+        return read_table(file.data, name=file.name).frame
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from error

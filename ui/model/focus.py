@@ -1,0 +1,66 @@
+"""One coefficient: its interval and the rows for 80% power."""
+
+import streamlit as st
+
+from core.diagnostics.focus import focus_column
+from core.errors import InputError
+from core.report.figures.diagnostics import focus_interval
+from core.report.report import Report
+from ui.common import state
+from ui.common.widgets import escape, say, show_chart
+
+
+def one_coefficient(report: Report) -> None:
+    sample, settings = report.sample, report.sample.settings
+    chosen = _chosen(report)
+    st.subheader("Is it enough to measure one effect?", anchor=False)
+    st.caption(
+        "The verdict is about prediction. Pinning down one coefficient can take fewer rows, or "
+        "many more."
+    )
+    logged = " On the log scale, 0.1 is about 10%." if settings.log_response else ""
+    with st.container(horizontal=True):
+        st.selectbox(
+            "The term that you care about",
+            sample.labels,
+            index=None,
+            placeholder="Choose a term",
+            help="Choose it for what it means, not because it looked good in these results.",
+            width=320,
+            **state.control("focus_term", chosen, _focus_on),
+        )
+        st.number_input(
+            "The smallest effect that matters",
+            0.0,
+            value=None,
+            format="%g",
+            placeholder="Change in the response per unit",
+            disabled=chosen is None,
+            help=f"In the response's units, for one unit of the term, up or down.{logged}",
+            width=320,
+            **state.control(
+                "smallest_effect",
+                settings.smallest_effect,
+                lambda effect: state.change_settings(smallest_effect=effect or None),
+            ),
+        )
+    if words := report.focus_wording:
+        say(words.effect, words.power)
+        if chart := focus_interval(words.focus, settings.smallest_effect):
+            show_chart(chart, "focus_interval")
+        st.caption(escape(words.method))
+
+
+def _focus_on(name: str | None) -> None:
+    state.change_settings(focus_term=name, smallest_effect=None)  # that was in other units
+
+
+def _chosen(report: Report) -> str | None:
+    name = report.sample.settings.focus_term
+    if name is None:
+        return None
+    try:
+        return report.sample.labels[focus_column(report.sample, name) - 1]
+    except InputError:  # it is no longer a candidate
+        _focus_on(None)
+        st.rerun()

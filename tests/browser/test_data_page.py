@@ -32,11 +32,11 @@ def test_stray_text_and_codes_are_settled_by_a_click_and_their_cost_is_counted(u
     main = upload(frame.to_csv(index=False))
     expect(main).to_contain_text('row 5 has "broken"')
     page.get_by_role("button", name="Read such cells as missing").click()
-    expect(main).to_contain_text("1 of 50 rows cannot be used")
+    expect(main).to_contain_text("1 of 50 rows is left out")
     page.get_by_role("button", name="Make them missing").click()
-    expect(main).to_contain_text("6 of 50 rows cannot be used, which leaves 44")
+    expect(main).to_contain_text("6 of 50 rows are left out, so the verdict uses 44")
     page.get_by_role("button", name="Undo").click()
-    expect(main).to_contain_text("1 of 50 rows cannot be used")
+    expect(main).to_contain_text("1 of 50 rows is left out")
 
 
 def test_the_controls_outlast_a_failed_read(upload, page):
@@ -66,14 +66,14 @@ def test_a_role_is_changed_in_the_table(upload, page):
     frame = CLEAN.copy()
     frame.loc[:9, "x1"] = np.nan
     main = upload(frame.to_csv(index=False))
-    expect(main).to_contain_text("10 of 50 rows cannot be used")
+    expect(main).to_contain_text("10 of 50 rows are left out")
     editor = main.locator(".dvn-scroller:visible").nth(1)  # under the preview
     editor.click(position={"x": 20, "y": 52})  # the first column's name
     page.wait_for_timeout(300)
     for key in ("ArrowRight", "Enter"):
         page.keyboard.press(key, delay=200)
     page.get_by_role("option", name="Not used").click()
-    expect(main).to_contain_text("all 50 rows have a value")
+    expect(main).to_contain_text("the verdict uses all 50 rows")
     expect(page.get_by_test_id("stSidebar")).not_to_contain_text("x1")
 
 

@@ -144,12 +144,14 @@ def test_a_file_that_shares_only_the_response_is_unrelated(choose, widget, uploa
 
 
 @pytest.mark.parametrize("scale", ["log_response", "difference"])
-def test_a_new_scale_drops_the_old_units_and_shows_in_the_header(app, choose, upload, frame, scale):
+def test_a_new_scale_drops_the_old_units_and_shows_in_the_header(
+    app, choose, widget, upload, frame, scale
+):
     upload(frame.assign(y=frame.y + 20, t=range(40)))
     choose(response="y", time="t", acceptable_error=0.9, focus_term="a", smallest_effect=0.5)
     choose(**{scale: True})
-    changes = app.session_state["_visit"].changes["file"]
-    assert (changes["acceptable_error"], changes["smallest_effect"]) == (None, None)
+    goal = "acceptable_factor" if scale == "log_response" else "acceptable_error"
+    assert (widget(goal).value, widget("smallest_effect").value) == (None, None)
     assert {"log_response": "log(y)", "difference": "change in y"}[scale] in summary(app)
 
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.options import Role
 from core.phrases import named
 from core.sample.roles import RowPlan
-from core.settings import FUNCTIONS, MAX_SUBSAMPLES, Settings, settings_of_form
+from core.settings import FUNCTIONS, MAX_SUBSAMPLES, Settings
 from ui.common import results, state
+from ui.common.choices import default_predictors
 from ui.common.state import setting
 from ui.common.widgets import escape
 
@@ -24,7 +24,7 @@ _FUNCTIONS = {
 def settings_controls() -> None:
     settings, names = state.settings(), list(state.columns())
     others = [name for name in names if name != settings.response]
-    st.selectbox("Response: what to predict", names, **setting("response"))
+    st.selectbox("Response: what to predict", names, **state.response_box("response"))
     plan = results.row_plan() or RowPlan()
     with st.container(gap="xsmall"):
         _predictors(settings, others, plan)
@@ -36,17 +36,6 @@ def settings_controls() -> None:
         _search(others)
 
 
-def default_predictors(settings: Settings) -> list[str]:
-    """The columns that `check` takes as predictors when none are named."""
-    taken = {settings.response, *(getattr(settings, role) for role in settings_of_form(Role))}
-    return [
-        name
-        for name, column in state.columns().items()
-        if name not in taken
-        and (not column.left_out or name in settings.factors + settings.numeric)
-    ]
-
-
 def if_empty(role: str, plan: RowPlan) -> str:
     """What the box of a role says while the visitor has put no column in it."""
     found = "File order" if role == "time" and plan.in_file_order else getattr(plan, role, None)
@@ -55,14 +44,15 @@ def if_empty(role: str, plan: RowPlan) -> str:
 
 def _predictors(settings: Settings, others: list[str], plan: RowPlan) -> None:
     others = [name for name in others if name not in plan.ignored]
-    usable = [name for name in default_predictors(settings) if name not in plan.ignored]
+    usable = [
+        name for name in default_predictors(settings, state.columns()) if name not in plan.ignored
+    ]
     too_many = len(usable) > _MOST_CHIPS
     shown = settings.predictors if settings.predictors is not None else [] if too_many else usable
 
     def choose(names: list[str]) -> None:
-        chosen = set(names)
-        every = chosen == set(usable) or (too_many and not chosen)
-        state.change_settings(predictors=None if every else [n for n in others if n in chosen])
+        unlisted = [name for name in state.predictors() if name in plan.ignored]
+        state.change_settings(predictors=None if too_many and not names else names + unlisted)
 
     st.multiselect(
         "Predictors: what to predict it from",
@@ -105,7 +95,7 @@ def _terms(settings: Settings, others: list[str]) -> None:
     )
     st.multiselect(
         "Always keep in the model",
-        others,
+        list(dict.fromkeys([*others, *settings.forced])),  # a saved check may force a function
         placeholder="Nothing",
         help="Such as a treatment or a known confounder. These do not count as chosen terms.",
         **setting("forced"),

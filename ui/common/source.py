@@ -19,7 +19,7 @@ def use_simulation(simulation: Simulation) -> None:
     """Make this simulation the data to check. Call it from a callback."""
     current = state.visit()
     current.source, current.simulation = "simulation", simulation
-    current.changes.pop("simulation", None)
+    current.choices.pop("simulation", None)
     set_controls(simulation)
 
 
@@ -77,7 +77,7 @@ def response_question() -> None:
             "**Which column do you want to predict?** This one is only a guess.",
             list(state.columns()),
             width=420,
-            **state.setting("response", "guessed_response"),
+            **state.response_box("guessed_response"),
         )
         st.button(
             "Yes, this one",

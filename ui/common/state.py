@@ -13,22 +13,22 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from core.options import Amount, Role
+from core.check import Stages
+from core.diagnostics.focus import focus_column
+from core.errors import InputError
 from core.sample.columns import Column, describe_columns, guess_response
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation, simulate
-from core.settings import Settings, settings_of_form
+from core.settings import Settings
 from core.tables import Table, read_table
 from core.tables.table import Options
 from ui.common.cache import forget_all, remember
+from ui.common.choices import Choices, Subject, are_related, predictors_in_use
 
 T = TypeVar("T")
 Source = Literal["example", "simulation", "file"]
 
-_SCALES = ("log_response", "difference")
-_IN_ITS_UNITS = settings_of_form(Amount)
-_ABOUT_THE_RESPONSE = ("log_response", "assumed_r2", *_IN_ITS_UNITS)
-_ROLES = settings_of_form(Role)
+_NOTHING_CHOSEN = Choices()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,9 @@ class Visit:
     simulation: Simulation = field(default_factory=Simulation)
     file: File | None = None
     read_options: Options = field(default_factory=Options)
-    changes: dict[str, dict[str, Any]] = field(default_factory=dict)  # to each source's defaults
-    file_columns: frozenset[str] = frozenset()  # of the file that the changes were made for
-    file_response: str | None = None  # once the visitor has chosen it
+    choices: dict[str, Choices] = field(default_factory=dict)  # for each table, the latest last
+    views: dict[str, Any] = field(default_factory=dict)  # choices that are no setting of the check
+    other_files: dict[str, list[File]] = field(default_factory=dict)  # by upload box
 
 
 def visit() -> Visit:
@@ -64,7 +64,6 @@ def use_file(name: str, data: bytes) -> None:
     current = visit()
     current.source, current.file = "file", File(name, data, hashlib.sha256(data).hexdigest())
     current.read_options = Options()
-    current.changes.get("file", {}).pop("independent", None)  # that was said of other rows
 
 
 def forget_file() -> None:
@@ -106,36 +105,28 @@ def columns() -> dict[str, Column]:
 
 
 def settings() -> Settings:
-    """The source's defaults with the visitor's changes, less any column that the table lacks."""
-    return _fit_to_table(replace(_defaults(), **_changes()))
+    """Derived from what the visitor chose, for the table as it is now."""
+    choices = _choices()
+    return cached("settings", lambda: _with_known_focus(choices.settings(_subject())), choices)
+
+
+def predictors() -> list[str]:
+    return predictors_in_use(settings(), columns())
 
 
 def change_settings(**changes: Any) -> None:
     """Set these fields of `Settings`: `st.button(..., on_click=change_settings, kwargs={...})`."""
-    before, current = _changes(), settings()
-    response, given_a_role = current.response, {changes.get(role) for role in _ROLES}
-    if current.predictors and given_a_role.intersection(current.predictors):
-        changes = {"predictors": [n for n in current.predictors if n not in given_a_role]} | changes
-    if changes.get("response", response) != response:
-        before = {name: value for name, value in before.items() if name not in _ABOUT_THE_RESPONSE}
-    if any(changes[name] != getattr(current, name) for name in _SCALES if name in changes):
-        changes = dict.fromkeys(_IN_ITS_UNITS) | changes
-    if visit().source == "file":
-        chosen = None if response_is_a_guess() else response
-        visit().file_response = changes.get("response", chosen)
-        visit().file_columns = frozenset(table().frame.columns)
-    hashable = {name: tuple(v) if isinstance(v, list) else v for name, v in changes.items()}
-    visit().changes[_slot()] = before | {"response": response} | hashable
+    _store(_choices().changed(_subject(), changes))
 
 
 def reset_settings() -> None:
     """Back to the defaults, but for the same response."""
-    change_settings()  # ties the changes to this table
-    visit().changes[_slot()] = {"response": settings().response}
+    response = _choices().response(_subject())
+    _store(_NOTHING_CHOSEN.changed(_subject(), {"response": response}))
 
 
 def response_is_a_guess() -> bool:
-    return visit().source == "file" and not (_changes() and visit().file_response)
+    return _choices().response(_subject()) is None
 
 
 def control(
@@ -166,6 +157,13 @@ def setting(name: str, key: str | None = None) -> dict[str, Any]:
     return control(key or name, shown, lambda new: change_settings(**{name: new}))
 
 
+def response_box(key: str) -> dict[str, Any]:
+    """Arguments for a box of columns. A guess is not selected in it, or it could not be picked."""
+    name, guessed = settings().response, response_is_a_guess()
+    shown = control(key, None if guessed else name, lambda new: change_settings(response=new))
+    return shown | {"index": None if guessed else 0, "placeholder": f"{name} (a guess)"}
+
+
 def _load() -> Table:
     current = visit()
     if current.source == "file" and current.file:
@@ -176,47 +174,52 @@ def _load() -> Table:
     return Table(example.frame, name=example.title)
 
 
-def _defaults() -> Settings:
-    current = visit()
-    if current.source == "file":
-        frame = table().frame
-        return cached("defaults", lambda: Settings(guess_response(frame)))
-    if current.source == "simulation":
-        return current.simulation.settings
-    return EXAMPLES[current.example].settings
+def _subject() -> Subject:
+    current, frame = visit(), table().frame
+
+    def guess(taken: frozenset[str]) -> str:
+        free = [name for name in frame.columns if name not in taken] or list(frame.columns)
+        return cached("guess", lambda: guess_response(frame[free]), taken)
+
+    if current.source == "file" and current.file:
+        return Subject(frame, columns(), guess, file=current.file.sha256)
+    source = current.simulation if current.source == "simulation" else EXAMPLES[current.example]
+    return Subject(frame, columns(), guess, source.settings)
 
 
 def _slot() -> str:
-    current = visit()
-    return f"example {current.example}" if current.source == "example" else current.source
+    """Where the choices for this table are kept. Versions of one file share a place."""
+    current, names = visit(), frozenset(columns())
+    if current.source != "file":
+        return f"example {current.example}" if current.source == "example" else current.source
+    files = {slot: choices for slot, choices in current.choices.items() if slot.startswith("file")}
+    for slot, choices in reversed(files.items()):
+        fits = choices.values.get("response") in {*names, None}
+        if fits and are_related(names, choices.columns):
+            return slot
+    return f"file {len(files)}"
 
 
-def _changes() -> dict[str, Any]:
-    """Those made for another response, or for mostly other columns, are of an unrelated table."""
-    current, names = visit(), set(table().frame.columns)
-    changes = current.changes.get(_slot(), {})
-    known = current.file_columns if current.source == "file" else names
-    related = 3 * len(names & known) >= 2 * len(names | known)
-    return changes if related and changes.get("response") in names else {}
+def _choices() -> Choices:
+    return visit().choices.get(_slot(), _NOTHING_CHOSEN)
 
 
-def _fit_to_table(chosen: Settings) -> Settings:
-    names = set(table().frame.columns)
-    others = names - {chosen.response}
-    roles: dict[str, Any] = {role: None for role in _ROLES if getattr(chosen, role) not in others}
-    declared = chosen.group in others or chosen.time in others
+def _store(choices: Choices) -> None:
+    kept, slot = visit().choices, _slot()
+    kept.pop(slot, None)
+    kept[slot] = choices
 
-    def among(allowed: set[str], listed: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name for name in listed if name in allowed)
 
-    return replace(
-        chosen,
-        predictors=chosen.predictors and (among(others, chosen.predictors) or None),
-        forced=among(others, chosen.forced),
-        factors=among(others, chosen.factors),
-        numeric=among(names, chosen.numeric),
-        missing_codes=tuple(code for code in chosen.missing_codes if code[0] in names),
-        extra_terms=tuple(term for term in chosen.extra_terms if others.issuperset(term[1:])),
-        independent=chosen.independent and not declared,
-        **roles,
-    )
+def _with_known_focus(chosen: Settings) -> Settings:
+    """Only the sample knows whether the term in focus is still a candidate."""
+    if chosen.focus_term is None:
+        return chosen
+    try:
+        sample = Stages(table().frame, chosen, keep=cached).sample
+    except InputError:  # the page says why
+        return chosen
+    try:
+        focus_column(sample, chosen.focus_term)
+    except InputError:
+        return replace(chosen, focus_term=None, smallest_effect=None)
+    return chosen

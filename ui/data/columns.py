@@ -1,7 +1,5 @@
 """Every column's type and role, editable in one table."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -11,21 +9,20 @@ from core.sample.columns import Column
 from core.sample.variables import without_missing_codes
 from core.settings import Settings
 from core.tables.origin import value_labels
-from ui.common import state
-from ui.common.sidebar import default_predictors
+from ui.common import results, state
+from ui.common.choices import ROLES
 from ui.common.widgets import escape, say
 
 RESPONSE, PREDICTOR, FORCED, UNUSED = "Response", "Predictor", "Always kept", "Not used"
-_SINGLE_ROLES = {"Weights": "weights", "Group": "group", "Time": "time", "Test rows": "test_rows"}
+_SINGLE_ROLES = {role.replace("_", " ").capitalize(): role for role in ROLES}
 _TYPES = {"number": "Number", "factor": "Category", "date": "Date", "text": "Text"}
 _BARS = 14
 
 
 def roles() -> dict[str, str]:
     settings = state.settings()
-    named = settings.predictors
     role = dict.fromkeys(state.columns(), UNUSED)
-    role |= dict.fromkeys(default_predictors(settings) if named is None else named, PREDICTOR)
+    role |= dict.fromkeys(state.predictors(), PREDICTOR)
     role |= {name: FORCED for name in settings.forced if name in role}
     for label, field in _SINGLE_ROLES.items():
         if name := getattr(settings, field):
@@ -33,8 +30,14 @@ def roles() -> dict[str, str]:
     return role | {settings.response: RESPONSE}
 
 
+def _found_roles() -> dict[str, str]:
+    """Of columns that the check takes out of the predictors by itself."""
+    plan = results.row_plan()
+    return {n: "Group" if n == plan.group else UNUSED for n in plan.ignored} if plan else {}
+
+
 def column_editor() -> None:
-    settings, columns, role = state.settings(), state.columns(), roles()
+    settings, columns, role = state.settings(), state.columns(), roles() | _found_roles()
     summaries = state.cached("column summaries", _summaries, settings.missing_codes)
     left_out = {
         name: column.left_out
@@ -135,31 +138,24 @@ def _set_type(name: str, label: str) -> None:
     else:
         st.toast(escape(f"{quoted(name)} cannot be used as {label.lower()} here."))
         return
-    state.change_settings(factors=factors, numeric=numeric)
-    if role == UNUSED:  # a type given by hand would otherwise make it a predictor
-        _set_role(name, role)
+    # The type would otherwise make a predictor of a column that is not used.
+    state.change_settings(factors=factors, numeric=numeric, predictors=state.predictors())
 
 
 def _set_role(name: str, label: str) -> None:
-    settings, role = state.settings(), roles()
-    if name == settings.response and label != RESPONSE:
-        st.toast("Make another column the response first.")
-        return
-    changes: dict[str, Any] = {
-        field: None for field in _SINGLE_ROLES.values() if getattr(settings, field) == name
-    }
-    changes["forced"] = [n for n in settings.forced if n != name] + [name] * (label == FORCED)
+    settings = state.settings()
+    others = [other for other in state.predictors() if other != name]
     if label == RESPONSE:
-        state.change_settings(**changes, response=name)
-        return
-    if label in _SINGLE_ROLES:
-        changes[_SINGLE_ROLES[label]] = name
-    predictors = [n for n, now in (role | {name: label}).items() if now in (PREDICTOR, FORCED)]
-    if not predictors:
+        state.change_settings(response=name)
+    elif name == settings.response:
+        st.toast("Make another column the response first.")
+    elif label not in (PREDICTOR, FORCED) and not others:
         st.toast("Keep at least one predictor.")
-        return
-    if label == UNUSED:
-        changes["extra_terms"] = [term for term in settings.extra_terms if name not in term[1:]]
-    state.change_settings(**changes, predictors=predictors)
-    if predictors == default_predictors(state.settings()):
-        state.change_settings(predictors=None)
+    elif label in _SINGLE_ROLES:
+        state.change_settings(**{_SINGLE_ROLES[label]: name})
+    else:
+        state.change_settings(
+            **{role: None for role in ROLES if getattr(settings, role) == name},
+            forced=[n for n in settings.forced if n != name] + [name] * (label == FORCED),
+            predictors=others + [name] * (label != UNUSED),
+        )

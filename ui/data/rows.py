@@ -33,21 +33,31 @@ def preview() -> None:
 def lost_rows() -> None:
     frame, settings = state.table().frame, state.settings()
     try:
-        lost = results.sample().lost_rows
+        sample = results.sample()
     except InputError as error:
         if isinstance(error, ColumnError):
             st.caption("This can be counted once the column in doubt, above, is settled.")
         else:
             show_with_remedy(error)
         return
-    if not lost:
-        say(f"None: all {len(frame):,} rows have a value in every column in use.")
+    lost, read = sample.lost_rows, len(frame)
+    if sample.rows == read:
+        say(f"None: the verdict uses all {read:,} rows.")
         return
-    reasons = np.bincount(np.concatenate(list(lost.values())), minlength=len(frame))
+    count = read - sample.rows
     st.markdown(
-        f"**{np.count_nonzero(reasons):,} of {len(frame):,} rows** cannot be used, which leaves "
-        f"{np.count_nonzero(reasons == 0):,}. A row needs a value in every column in use."
+        f"**{count:,} of {read:,} rows** {'is' if count == 1 else 'are'} left out, so the verdict "
+        f"uses {sample.rows:,}."
     )
+    reasons = np.bincount(np.concatenate([np.zeros(0, int), *lost.values()]), minlength=read)
+    if len(rest := np.setdiff1d(np.flatnonzero(reasons == 0), sample.positions)):
+        why = ["it repeats another"] * sample.plan.drop_copies
+        why += ["there is no earlier time to compare it with"] * (
+            settings.difference or not sample.plan.drop_copies
+        )
+        say(f"Left out because {' or '.join(why)}: row {_row_list(frame, rest, 20)}.")
+    if not lost:
+        return
     costs = pd.DataFrame(
         [
             (name, len(rows), int((reasons[rows] == 1).sum()), _row_list(frame, rows))
@@ -62,6 +72,6 @@ def lost_rows() -> None:
         st.caption(escape(f'To get rows back, set the role of "{name}" to "Not used" above.'))
 
 
-def _row_list(frame: pd.DataFrame, positions: Ints) -> str:
-    rows = ", ".join(str(file_row(frame, position)) for position in np.sort(positions)[:200])
-    return rows + (f" and {len(positions) - 200:,} more" if len(positions) > 200 else "")
+def _row_list(frame: pd.DataFrame, positions: Ints, most: int = 200) -> str:
+    rows = ", ".join(str(file_row(frame, position)) for position in np.sort(positions)[:most])
+    return rows + (f" and {len(positions) - most:,} more" if len(positions) > most else "")

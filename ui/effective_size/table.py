@@ -71,7 +71,8 @@ def held_table() -> None:
         return
     settings, names = state.settings(), list(state.columns())
     first, *places = st.columns(4)
-    first.selectbox("The mean of", names, **state.setting("response", "ess_column"))
+    column = _measured_column()
+    first.selectbox("The mean of", names, **state.control("ess_column", column, _measure_column))
     if len(names) == 1 and places[0].toggle("These values are weights", key="ess_are_weights"):
         show_result(effective_size(without_missing_codes(frame, settings), weights=names[0]))
         return
@@ -79,8 +80,7 @@ def held_table() -> None:
     plan = checked or RowPlan(settings.group, settings.time)
     for place, (role, (label, explanation)) in zip(places, _ROLES.items(), strict=True):
         if len(names) > 1:
-            given, empty = getattr(settings, role), if_empty(role, plan)
-            control = state.control(f"ess_{role}", given, partial(_give_role, role))
+            empty, control = if_empty(role, plan), state.setting(role, f"ess_{role}")
             place.selectbox(label, names, None, placeholder=empty, help=explanation, **control)
 
     in_order = not (plan.group or plan.time) and st.toggle(
@@ -89,7 +89,7 @@ def held_table() -> None:
         key=f"ess_in_order-{hash((state.table_key(), plan.in_file_order))}",
         persist_state="session",
     )
-    result = state.cached("ess", lambda: _measure(plan, in_order), settings, in_order)
+    result = state.cached("ess", lambda: _measure(plan, in_order), settings, column, in_order)
     if plan.found and in_order == plan.in_file_order:
         found = what_was_found(plan)
         say("As in the verdict:", found[0].lower() + found[1:])
@@ -114,7 +114,7 @@ def _measure(plan: RowPlan, in_order: bool) -> EffectiveSize:
     frame = without_missing_codes(state.table().frame, settings)
     size = partial(
         effective_size,
-        column=settings.response,
+        column=_measured_column(),
         weights=settings.weights,
         group=plan.group,
         time=plan.time,
@@ -136,14 +136,14 @@ def _table_has_a_story() -> bool:
     return state.visit().source != "example" or any(getattr(settings, role) for role in _ROLES)
 
 
-def _give_role(role: str, name: str | None) -> None:
-    """Files often end in their weights, which the dashboard first takes for the response."""
+def _measured_column() -> str:
+    """Asking for a column's mean says nothing about what the visitor wants to predict."""
+    name, settings = state.visit().views.get("ess_column"), state.settings()
+    taken = [getattr(settings, role) for role in _ROLES]
+    return name if name in state.columns() and name not in taken else settings.response
+
+
+def _measure_column(name: str) -> None:
+    state.visit().views["ess_column"] = name
     settings = state.settings()
-    changes = {other: None for other in _ROLES if getattr(settings, other) == name}
-    if name == settings.response:
-        taken = {name, *(getattr(settings, other) for other in _ROLES)}
-        free = [column for column in state.columns().values() if column.name not in taken]
-        if free:
-            best = min(free, key=lambda column: (column.kind != "number", bool(column.left_out)))
-            state.change_settings(response=best.name)
-    state.change_settings(**changes | {role: name})
+    state.change_settings(**{role: None for role in _ROLES if getattr(settings, role) == name})

@@ -37,7 +37,6 @@ def report_on_screen() -> Report:
         origin = simulation_origin(visit.simulation) if simulated else example_origin(visit.example)
         named = partial(replace, report, origin=origin)
         report = state.cached("export", named, report.sample.settings, keep=1)
-    _ = report.focus_wording  # it can refuse its term, which a download could not explain
     return report
 
 

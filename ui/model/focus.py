@@ -3,7 +3,6 @@
 import streamlit as st
 
 from core.diagnostics.focus import focus_column
-from core.errors import InputError
 from core.report.figures.diagnostics import focus_interval
 from core.report.report import Report
 from ui.common import state
@@ -27,7 +26,9 @@ def one_coefficient(report: Report) -> None:
             placeholder="Choose a term",
             help="Choose it for what it means, not because it looked good in these results.",
             width=320,
-            **state.control("focus_term", chosen, _focus_on),
+            **state.control(
+                "focus_term", chosen, lambda name: state.change_settings(focus_term=name)
+            ),
         )
         st.number_input(
             "The smallest effect that matters",
@@ -51,16 +52,6 @@ def one_coefficient(report: Report) -> None:
         st.caption(escape(words.method))
 
 
-def _focus_on(name: str | None) -> None:
-    state.change_settings(focus_term=name, smallest_effect=None)  # that was in other units
-
-
 def _chosen(report: Report) -> str | None:
-    name = report.sample.settings.focus_term
-    if name is None:
-        return None
-    try:
-        return report.sample.labels[focus_column(report.sample, name) - 1]
-    except InputError:  # it is no longer a candidate
-        _focus_on(None)
-        st.rerun()
+    sample, name = report.sample, report.sample.settings.focus_term
+    return None if name is None else sample.labels[focus_column(sample, name) - 1]

@@ -6,15 +6,15 @@ from typing import Any
 
 from core.errors import InputError
 from core.ess import calculator
-from core.ess.chain_tables import is_stan_output
 from core.ess.matrix import matrix_size, read_matrix
 from core.ess.result import EffectiveSize
+from core.ess.samplers import is_coda, is_sampler_output
 from core.ess.size import effective_size
 
 from .cli import Result, add_json_option, show
-from .tables import add_reading_options, read
+from .tables import NAMES, add_reading_options, read
 
-_COLUMN_OPTIONS = ("column", "weights", "group", "time", "chain")
+_COLUMN_OPTIONS = ("column", "weights", "group", "strata", "time", "chain", "leave_out", "burn_in")
 _DESIGN_OPTIONS = ("rows", "rho", "clusters", "cluster_size", "icc")
 
 
@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--column", metavar="NAME", help="whose mean is wanted; alone, it is read as a series")
     add("--weights", metavar="NAME", help="sampling or importance weights")
     add("--group", metavar="NAME", help="what related rows share: a school, a patient, a site")
+    add("--strata", metavar="NAME", help="a survey's strata; groups may be numbered within them")
     add("--time", metavar="NAME", help="a date or a number that puts the rows in order")
     add(
         "--chain",
@@ -31,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="the column of MCMC chain labels; or repeat it, to name one column per chain",
     )
+    add("--leave-out", **NAMES, help="columns to ignore; a vector's name covers its elements")
+    add("--burn-in", type=float, metavar="SHARE", help="of each chain to drop, such as 0.25")
     add("--matrix", action="store_true", help="FILE is the rows' covariance or correlation matrix")
     add("--no-find-copies", action="store_true", help="take identical rows as separate ones")
     add("--target", type=float, metavar="ESS", help="say what it takes to reach this size")
@@ -82,13 +85,14 @@ def _measured(arguments: argparse.Namespace) -> EffectiveSize:
         **{name: getattr(arguments, name) for name in _COLUMN_OPTIONS},
         find_copies=not arguments.no_find_copies,
     )
-    # Of Stan's output the reader only says that it skipped the comments.
-    notes = (note for table in tables if not is_stan_output(table.frame) for note in table.notes)
+    # Of a sampler's output the reader only says that it skipped comments or found no header.
+    plain = [t for t in tables if not (is_sampler_output(t.frame) or is_coda(t.frame))]
+    notes = (note for table in plain for note in table.notes)
     return result.noting(list(dict.fromkeys(notes)))
 
 
 def _planned(arguments: argparse.Namespace) -> Result:
-    _refuse(arguments, _COLUMN_OPTIONS, "names a column, so it needs a file")
+    _refuse(arguments, _COLUMN_OPTIONS, "is about a table, so it needs a file")
     options = {name: getattr(arguments, name) for name in (*_DESIGN_OPTIONS, "target")}
     given = {name: value for name, value in options.items() if value is not None}
     match sorted(given):

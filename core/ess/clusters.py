@@ -14,8 +14,8 @@ from .weights import kish_ess
 
 Codes = NDArray[np.integer]
 
-_FEWEST_FOR_LINEARISATION = 5  # groups' worth of weight; with fewer the largest hides its own pull
-_FEW_GROUPS = 20
+FEWEST_FOR_LINEARISATION = 5  # groups' worth of weight; with fewer the largest hides its own pull
+FEW_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +129,7 @@ def cluster_size(
     icc = finite(float(one_way_anova(codes, observed.scores).icc))
     exchangeable = exchangeable_ess(kish, groups, max(icc or 0.0, 0.0))
     ess, method, notes = design, result.method, []
-    if groups < _FEWEST_FOR_LINEARISATION:
+    if groups < FEWEST_FOR_LINEARISATION:
         ess, method = exchangeable, "ICC from one-way ANOVA, with the groups' sizes"
     if icc is None:
         notes.append(f'No value of "{group_name}" repeats, so every row is its own group.')
@@ -143,7 +143,7 @@ def cluster_size(
             f"More rows from the same {len(labels):,} groups would add little: the ICC limits "
             f"them to about {size_text(max(len(labels) / icc, ess))}. More groups would help."
         )
-    if groups < _FEW_GROUPS - 0.5:
+    if groups < FEW_GROUPS - 0.5:
         uneven = f", so uneven that they count as {size_text(groups)}" * (
             groups < 0.8 * len(labels)
         )

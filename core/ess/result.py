@@ -10,7 +10,9 @@ from typing import Any, Literal, Self
 from ..phrases import counted
 from .evidence import ChainEvidence, Evidence
 
-SizeKind = Literal["independent", "weights", "series", "clusters", "copies", "chains", "matrix"]
+SizeKind = Literal[
+    "independent", "weights", "series", "clusters", "strata", "copies", "chains", "matrix"
+]
 Caution = Literal["trend", "too short", "capped", "not converged"]
 
 ESTIMATE_NAMES = {

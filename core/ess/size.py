@@ -9,20 +9,22 @@ import pandas as pd
 
 from ..arrays import Bools, Ints
 from ..errors import InputError
-from ..phrases import counted
+from ..phrases import counted, named
 from ..progress import Progress, silent
 from ..sample.columns import describe_column, describe_columns
 from ..sample.ordering import time_values
 from ..sample.roles import require_column
+from ..sample.survey import survey_design, survey_weights
 from ..sample.weights import read_numbers, read_weights
-from ..tables.origin import origin
-from .chain_tables import chain_column, file_draws, is_stan_output, long_draws, wide_draws
+from .chain_tables import read_draws
 from .chains import chain_size
 from .clusters import cluster_size
 from .copies import copies_size, copy_codes
 from .observations import Observations
 from .result import EffectiveSize
+from .samplers import is_sampler_output
 from .series_size import series_size
+from .strata import Stratification, stratified_size
 from .weights import weighted_mean_size, weights_size
 
 
@@ -34,6 +36,9 @@ def effective_size(
     time: str | None = None,
     chain: str | Sequence[str] | None = None,
     *,
+    strata: str | None = None,
+    leave_out: str | Sequence[str] = (),
+    burn_in: float | None = None,
     find_copies: bool = True,
     file_order: bool | None = None,
     progress: Progress = silent,
@@ -42,37 +47,50 @@ def effective_size(
 
     `weights` combines with `group` or `time`. With none of them the column is a series in file
     order, or independent rows if `file_order` is False; True makes a series of weighted rows too.
+    `strata` names a survey's strata; the groups may then be numbered anew in each.
     For MCMC draws, `chain` names the column of chain labels, or lists one column per chain; or
-    pass one frame per chain. Without `column`, every parameter is diagnosed.
+    pass one frame per chain. Without `column`, every parameter is diagnosed. `burn_in` is the
+    share of each chain to drop from its start. The columns in `leave_out` are not looked at.
     """
     frames = [frame] if isinstance(frame, pd.DataFrame) else list(frame)
     if not frames or not all(isinstance(each, pd.DataFrame) for each in frames):
         raise InputError("Give a pandas DataFrame, or a list of them with one chain in each.")
     chains = [chain] if isinstance(chain, str) else list(chain or ())
+    left_out = [leave_out] if isinstance(leave_out, str) else list(leave_out or ())
     table = frames[0]
-    roles = [(column, "the values"), (weights, "the weights"), (group, "the group")]
-    _check_names(table, [*roles, (time, "the time"), *((name, "a chain") for name in chains)])
-    if len(frames) > 1:
-        if weights or group or time or chains:
-            raise InputError("Several tables are read as one MCMC chain each: name only a column.")
-        return chain_size(file_draws(_by_label(frames), column), progress)
+    if len(frames) > 1 and (weights or group or strata or time or chains):
+        raise InputError("Several tables are read as one MCMC chain each: name only a column.")
+    of_rows = bool(weights or group or strata)
+    if chains and of_rows:
+        raise InputError("MCMC chains cannot be combined with weights, groups or strata.")
+    roles = [(weights, "the weights"), (group, "the group"), (strata, "the strata")]
+    roles += [(time, "the time"), *((name, "a chain") for name in chains)]
+    if len(frames) == 1:  # among several, the first may be an index of the others
+        roles.append((column, "the values"))
+    for each in frames:
+        _check_names(each, roles)
+    if len(frames) > 1 or chains or (not of_rows and is_sampler_output(table)):
+        return chain_size(read_draws(frames, column, chains, time, left_out, burn_in), progress)
 
-    if not (weights or group or chains):
-        if found := chain_column(table):
-            chains = [found]
-        elif is_stan_output(table):
-            return chain_size(file_draws(_by_label(frames), column), progress)
-    if not chains:
-        result = _rows_size(table, column, weights, group, time, find_copies, file_order)
-        estimates = {k: v for k, v in result.estimates.items() if weights or k != "kish"}
-        return replace(result, estimates=estimates)
-    if weights or group:
-        raise InputError("MCMC chains cannot be combined with weights or groups.")
-    if len(chains) == 1:
-        return chain_size(long_draws(table, chains[0], column, time), progress)
-    if column:
-        raise InputError("With one column per chain, those columns are the draws: name no other.")
-    return chain_size(wide_draws(table, chains, time), progress)
+    if burn_in is not None:
+        raise InputError("A burn-in is for MCMC chains, and this table is not a sampler's output.")
+    if left_out:
+        _check_names(table, [*roles, *((name, "a column to leave out") for name in left_out)])
+        table = table.drop(columns=left_out)
+    notes = []
+    if group or strata or (time is None and file_order is None):
+        free = table.drop(columns=[name for name in (column, weights, time) if name])
+        declared, (group, strata) = (group, strata), survey_design(free, group, strata)
+        if (group, strata) != declared:
+            notes.append(
+                f'By their names, "{group}" and "{strata}" are taken as the clusters and strata '
+                "of a survey."
+            )
+    if not weights and (unused := [name for name in survey_weights(table) if name != column]):
+        notes.append(f"The mean is unweighted. The survey's weights are in {named(unused)}.")
+    result = _rows_size(table, column, weights, group, strata, time, find_copies, file_order)
+    estimates = {k: v for k, v in result.estimates.items() if weights or k != "kish"}
+    return replace(result, estimates=estimates).noting(notes)
 
 
 def measured_columns(frame: pd.DataFrame) -> list[str]:
@@ -86,28 +104,30 @@ def _rows_size(
     column: str | None,
     weights: str | None,
     group: str | None,
+    strata: str | None,
     time: str | None,
     find_copies: bool,
     file_order: bool | None,
 ) -> EffectiveSize:
-    if column is None and (group or time or not weights):
-        column = _only_column(frame, (weights, group, time))
+    if column is None and (group or strata or time or not weights):
+        column = _only_column(frame, (weights, group, strata, time))
     notes = []
     if group and time:
         notes.append(f'Rows of one "{group}" may depend in any way, so "{time}" is not needed.')
         time = None
+    if strata and time:
+        raise InputError("Strata do not go with a time. Name the group that rows share instead.")
 
     row_weights = read_weights(frame, weights) if weights else np.ones(len(frame))
     values = read_numbers(frame, column) if column else np.zeros(len(frame))
     times = time_values(frame, time) if time else np.arange(1.0, len(frame) + 1)
-    no_group = frame[group].isna().to_numpy() if group else np.zeros(len(frame), dtype=bool)
     used = _usable_rows(
         {
             f'"{weights}" is 0': row_weights == 0,
             f'"{weights}" is missing': np.isnan(row_weights),
             f'"{column}" is missing': np.isnan(values),
             f'"{time}" is missing': np.isnan(times),
-            f'"{group}" is missing': no_group,
+            **{f'"{n}" is missing': frame[n].isna().to_numpy() for n in (group, strata) if n},
         },
         notes,
     )
@@ -115,10 +135,14 @@ def _rows_size(
         return weights_size(row_weights[used]).noting(notes)
 
     observed = Observations(column, values[used], row_weights[used])
-    if weights and not (group or time or file_order):
+    if weights and not (group or strata or time or file_order):
         return weighted_mean_size(observed).noting(notes)
     if not observed.varies:
-        return _without_spread(observed, "clusters" if group else "series").noting(notes)
+        return _without_spread(observed, "clusters" if group or strata else "series").noting(notes)
+    if strata:
+        return stratified_size(observed, Stratification.of(frame, strata, group), used).noting(
+            notes
+        )
     if group:
         codes, labels = pd.factorize(frame[group][used])
         return cluster_size(observed, codes, tuple(map(str, labels)), group).noting(notes)
@@ -200,11 +224,3 @@ def _copies(frame: pd.DataFrame, column: str, used: Bools) -> Ints | None:
     described = [describe_column(frame, name) for name in frame.columns]
     telling = [c.name for c in described if c.name == column or c.kind == "date" or not c.left_out]
     return copy_codes(frame.loc[used, telling])
-
-
-def _by_label(frames: list[pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    labelled = {}
-    for number, frame in enumerate(frames, start=1):
-        source = origin(frame)
-        labelled[f"{number} ({source.name})" if source else str(number)] = frame
-    return labelled

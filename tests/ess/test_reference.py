@@ -56,14 +56,16 @@ def test_all_parameters_at_once_quote_the_worst(cases):
 
 def test_surveys(cases):
     for case, frame in cases("ess_survey"):
-        if case["strata"]:
-            continue
-        result = effective_size(frame, case["column"], case["weights"], case["cluster"])
+        result = effective_size(
+            frame, case["column"], case["weights"], case["cluster"], strata=case["strata"]
+        )
         assert result.n == case["n"]
         assert result.estimates["kish"] == approx(case["kish_ess"], rel=1e-12)
         assert result.estimates["design"] == approx(case["ess_deff"], rel=1e-10)
         assert (result.mean, result.standard_error) == approx((case["mean"], case["se"]))
-        assert result.ess == approx(case["ess_deff" if case["cluster"] else "kish_ess"])
+        assert result.ess == approx(
+            case["ess_deff" if case["cluster"] or case["strata"] else "kish_ess"]
+        )
         if expected := case["anova"]:
             assert result.estimates["icc"] == approx(expected["icc"], rel=1e-10)
             anova = one_way_anova(

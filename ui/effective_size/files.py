@@ -7,15 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
-from core.ess.chain_tables import chain_column, file_draws, is_stan_output
+from core.ess.chain_tables import parameter_names, read_draws
 from core.ess.chains import chain_size, focus_on
 from core.ess.evidence import ChainEvidence
 from core.ess.examples import example_chains
 from core.ess.matrix import matrix_size, read_matrix
-from core.ess.result import EffectiveSize
-from core.ess.size import effective_size, measured_columns
+from core.ess.samplers import is_sampler_output
+from core.ess.size import measured_columns
 from core.limits import MAX_BYTES
-from core.progress import Progress
 from core.tables import read_table
 from ui.common.cache import remember
 from ui.common.state import File
@@ -28,7 +27,7 @@ _EXAMPLE_MATRIX = "\n".join(
 
 
 def chains() -> None:
-    files = _uploads("ess_chains", "Sampler output: one file per chain, or one table of them all")
+    files = _uploads("ess_chains", "Output of Stan, BEAST, MrBayes or JAGS, or any table of draws")
     if not files:
         st.caption("Until you add files, this shows four simulated chains of three parameters.")
         show_chains(example_chains(), "example")
@@ -40,15 +39,41 @@ def chains() -> None:
 def show_chains(frames: Sequence[pd.DataFrame], key: Hashable) -> None:
     """`key` differs whenever the frames do."""
     chain = _chain_columns(frames[0], key) if len(frames) == 1 else ()
+    names = remember("ess_parameters", (key, chain), lambda: parameter_names(frames, chain))
+    focus, unwanted, start = st.columns([2, 2, 1])
+    leave_out = unwanted.multiselect(
+        "Leave out",
+        names,
+        placeholder="Nothing",
+        help="Columns that are no parameters, or that you do not need. A counter is never used.",
+        key=f"ess_leave_out_{hash((key, chain))}",
+        persist_state="session",
+    )
+    percent = start.number_input(
+        "Burn-in, %",
+        0,
+        90,
+        None,
+        5,
+        placeholder="Automatic",
+        help="The share to drop from the start of each chain. Left empty, Stan's warm-up is "
+        "dropped, and a BEAST or MrBayes log loses what Tracer or MrBayes would drop.",
+        key=f"ess_burn_in_{hash(key)}",
+        persist_state="session",
+    )
+    burn_in = None if percent is None else percent / 100
     with progress() as report:
-        result = remember("ess_chains", (key, chain), lambda: _measure(frames, chain, report))
-    if isinstance(result.evidence, ChainEvidence) and len(result.evidence.parameters) > 1:
-        name = st.selectbox(
+        result = remember(
+            "ess_chains",
+            (key, chain, tuple(leave_out), burn_in),
+            lambda: chain_size(read_draws(frames, None, chain, None, leave_out, burn_in), report),
+        )
+    if isinstance(result.evidence, ChainEvidence):
+        name = focus.selectbox(
             "Parameter",
             [parameter.name for parameter in result.evidence.parameters],
             index=None,
             placeholder="The one that is sampled worst",
-            width=320,
         )
         result = result if name is None else focus_on(result, name)
     show_result(result)
@@ -82,17 +107,9 @@ def matrix() -> None:
     )
 
 
-def _measure(
-    frames: Sequence[pd.DataFrame], chain: tuple[str, ...], report: Progress
-) -> EffectiveSize:
-    if len(frames) == 1 and not chain and not chain_column(frames[0]):
-        return chain_size(file_draws({"1": frames[0]}, None), report)
-    return effective_size(frames, chain=chain, progress=report)
-
-
 def _chain_columns(frame: pd.DataFrame, key: Hashable) -> tuple[str, ...]:
     """The `chain` argument for one table."""
-    if chain_column(frame) or is_stan_output(frame):
+    if is_sampler_output(frame):
         return ()
     labelled = [name for name in frame.columns if str(name).strip("._").lower() == "chain"]
     chosen = st.multiselect(

@@ -68,7 +68,7 @@ def _figures(result: EffectiveSize, ess: float) -> None:
         figure("Likely range", f"{low} to {high}", "Holds the true figure about 8 times in 10.")
     if (icc := result.estimates.get("icc")) is not None:
         figure("ICC", f"{icc:.2f}", "How alike two rows of a group are: 0 not at all, 1 the same.")
-    if result.structure == "clusters" and result.design_effect:
+    if result.structure in ("clusters", "strata") and result.design_effect:
         explanation = "The rows that it takes to match one independent row."
         figure("Design effect", figure_text(result.design_effect), explanation)
     if result.standard_error is None or result.naive_se is None:

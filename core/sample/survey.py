@@ -1,0 +1,68 @@
+"""How a survey was drawn: its columns, known by their usual names, and what its strata do."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+
+# Names are compared in lower case, without their spaces, dots and underscores.
+_STRATA = re.compile(
+    r"(sampling|design|pseudo|var|v|p)?strat(a|um)?(id)?|sdmvstra|x?ststr|varstr|h?v022"
+)
+_CLUSTERS = re.compile(r"(sampling|design|pseudo|sdmv|var|v|p|x)?psu(id)?|h?v021")
+_WEIGHT = r"(weights?|wg?ht|wg?ts?)"
+_WEIGHTS = re.compile(
+    rf"(sampling|survey|svy|design|poststrat(ification)?|rak(ed|ing)){_WEIGHT}"
+    r"|wt[a-z0-9]+([24]yr|prp)|wtdr(d1|2d)(pp)?|wtfa(s?[ac])?"  # NHANES and NHIS
+    r"|x?c?llcpwt|xfinalwt|perwt\d\df"  # BRFSS and MEPS
+    r"|p?wgtp\d*|perwt|hhwt|wtfinl|asecwth?|fnlwgt"  # the ACS, IPUMS and the CPS
+    r"|wtss(all|nr|ps|nrps)?|pspwght|anweight"  # the General and the European Social Survey
+    r"|wfstu(wt|rwt\d+)|(tot|hou|sen)wgt"  # PISA and TIMSS
+)
+# Elsewhere these are a petal's width, a dry weight or an animal's final weight.
+_WEIGHTS_IN_A_SURVEY = re.compile(rf"pw|wgt|h?v005|(samp(le)?|fin(al)?|prob|p|d){_WEIGHT}")
+
+
+def survey_weights(frame: pd.DataFrame) -> list[str]:
+    """The columns that are plainly a survey's weights. There may be several, for its parts."""
+    names = _named(frame, _WEIGHTS)
+    if names or _named(frame, _CLUSTERS) or _named(frame, re.compile("fpc")):
+        names += _named(frame, _WEIGHTS_IN_A_SURVEY)
+    return [n for n in names if frame[n].dtype.kind in "fiu" and not (frame[n] < 0).any()]
+
+
+def survey_design(
+    frame: pd.DataFrame, group: str | None, strata: str | None
+) -> tuple[str | None, str | None]:
+    """The group and the strata, completed where the table has a survey's pair of them.
+
+    A column called "stratum" proves nothing alone, but beside primary sampling units it does.
+    """
+    clusters, layers = _named(frame, _CLUSTERS), [strata] if strata else _named(frame, _STRATA)
+    if group:
+        clusters = [group] if group in clusters else []
+    if len(clusters) == len(layers) == 1 and clusters != layers:
+        return clusters[0], layers[0]
+    return group, strata
+
+
+def within_strata(totals: Floats, strata: Ints) -> Floats:
+    """Each unit's part of the variance of the sum of `totals`, which are units by estimates.
+
+        n_h/(n_h - 1) × (total - its stratum's mean)²
+
+    The totals must sum to about 0. A unit alone in its stratum is held against that 0, which errs
+    on the safe side (R's `survey.lonely.psu = "adjust"`).
+    """
+    sizes = np.bincount(strata)
+    sums = np.zeros((len(sizes), totals.shape[1]))
+    np.add.at(sums, strata, totals)
+    size = sizes[strata, None]
+    parts: Floats = (totals - (size > 1) * sums[strata] / size) ** 2
+    return parts * size / np.maximum(size - 1, 1)
+
+
+def _named(frame: pd.DataFrame, pattern: re.Pattern[str]) -> list[str]:
+    return [n for n in frame.columns if pattern.fullmatch(re.sub(r"[ ._-]", "", str(n).lower()))]

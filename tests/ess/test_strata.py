@@ -1,0 +1,103 @@
+"""Stratified surveys against R's survey 4.1.1, with options(survey.lonely.psu = "adjust")."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from core import InputError, effective_size, read_table
+from core.report.figures.ess import ess_figures
+from core.sample.survey import survey_weights
+from launcher.cli import main
+
+
+@pytest.fixture
+def survey():
+    """Six strata of 2 to 4 clusters, numbered anew in each."""
+    rows = [(h, c) for h in range(6) for c in range(2 + h % 3) for _ in range(5 + (h + c) % 4)]
+    frame = pd.DataFrame(rows, columns=["region", "village"])
+    i, h, c = np.arange(len(frame)), frame["region"], frame["village"]
+    x = np.cos(0.7 * i * i) + 0.5 * np.sin(5 * h + c)
+    y = 0.4 * h + np.sin(3 * h + 2 * c) + x + np.sin(1.3 * i * i)
+    return frame.assign(w=1.0 + h % 3 + i % 4, x=x, y=y)
+
+
+def with_gaps(frame):
+    gaps = frame.eval("region == 1 and village == 0") | (frame.index % 9 == 0)
+    return frame.assign(y=frame["y"].mask(gaps))
+
+
+def with_a_lonely_cluster(frame):
+    return frame.query("region > 0 or village == 0")
+
+
+# svymean(~y, svydesign(~village or ~1, strata = ~region, weights = ~w, data, nest = TRUE),
+#         na.rm = TRUE, deff = "replace"): its mean, its SE, and n over its deff.
+@pytest.mark.parametrize(
+    ("change", "weights", "group", "expected"),
+    [
+        (pd.DataFrame.copy, "w", "village", (1.29151525065, 0.197688243271, 50.64013428693)),
+        (pd.DataFrame.copy, None, "village", (1.280472981834, 0.2247936111064, 40.88882157994)),
+        (pd.DataFrame.copy, "w", None, (1.29151525065, 0.1158751701301, 147.3926283321)),
+        (with_gaps, "w", "village", (1.345357419698, 0.2100867694118, 46.55052519294)),
+        (with_gaps, "w", None, (1.345357419698, 0.1335574914192, 115.1822304919)),
+        (with_a_lonely_cluster, "w", "village", (1.27535744743, 0.2017589235556, 49.71487272934)),
+    ],
+)
+def test_the_mean_is_that_of_r(survey, change, weights, group, expected):
+    frame = change(survey).sample(frac=1, random_state=0)
+    result = effective_size(frame, "y", weights, group, strata="region")
+    assert (result.mean, result.standard_error, result.ess) == approx(expected, rel=1e-9)
+    assert any("Only one group" in n for n in result.notes) == (change is with_a_lonely_cluster)
+    json.dumps(result.to_dict(), allow_nan=False)
+    assert ess_figures(result)
+
+
+def test_strata_can_make_rows_worth_more_than_their_number(shared, capsys):
+    # SE(svymean(~enroll, svydesign(~1, strata = ~stype, weights = ~pw, data = apistrat)))
+    path = shared / "reference" / "apistrat.csv"
+    main(["ess", str(path), "--column", "enroll", "--weights", "pw", "--strata", "stype", "--json"])
+    found = json.loads(capsys.readouterr().out)
+    assert found["standard_error"] == approx(18.94076311975, rel=1e-9)
+    assert found["ess"] > len(read_table(path).frame)
+
+
+@pytest.mark.parametrize("names", [("stratum", "psu"), ("SDMVSTRA", "SDMVPSU"), ("_STSTR", "_PSU")])
+def test_a_surveys_own_names_are_enough(survey, names):
+    expected = effective_size(survey, "y", "w", "village", strata="region").ess
+    frame = survey.rename(columns=dict(zip(["region", "village"], names, strict=True)))
+    for given in ({}, {"group": names[1]}, {"strata": names[0]}):
+        result = effective_size(frame, "y", "w", **given)
+        assert result.ess == approx(expected)
+        assert "clusters and strata of a survey" in result.notes[-1]
+
+
+def test_a_column_called_stratum_is_not_enough(survey):
+    frame = survey.rename(columns={"region": "stratum"})
+    assert "4 groups" in " ".join(effective_size(frame, "y", group="village").notes)
+
+
+def test_designs_that_leave_nothing_to_measure(survey):
+    assert (
+        effective_size(survey.query("village == 0"), "y", None, "village", strata="region").ess
+        is None
+    )
+    assert effective_size(survey.assign(y=survey["region"]), "y", strata="region").ess is None
+    with pytest.raises(InputError, match="Strata do not go with a time"):
+        effective_size(survey, "y", time="x", strata="region")
+
+
+def test_one_huge_weight_is_worth_about_one_row(survey):
+    survey.loc[3, "w"] = 1e6
+    assert effective_size(survey, "y", "w", strata="region").ess == approx(1, abs=0.01)
+
+
+def test_which_columns_are_plainly_a_surveys_weights():
+    plain = ["WTMEC2YR", "WTSAFPRP", "_LLCPWT", "PWGTP", "fnlwgt", "Sampling weight", "wtssall"]
+    others = ["Weight", "wt", "BMXWT", "birthwt", "wt2", "wtemp"]
+    unclear = ["pw", "final_weight", "sample weight"]
+    assert survey_weights(pd.DataFrame(1.0, [0], others + unclear)) == []
+    assert survey_weights(pd.DataFrame(1.0, [0], plain + others)) == plain
+    assert survey_weights(pd.DataFrame(1.0, [0], ["psu", *others, *unclear])) == unclear

@@ -1,6 +1,8 @@
 """Standard errors that hold under unequal noise, sampling weights and related rows."""
 
+import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,6 +10,9 @@ from ..arrays import Floats, Ints
 
 CONFIDENCE = 0.95
 _MANY_UNITS = 500  # with more, the overlap between units changes nothing that shows
+_PIECE = 2**21  # numbers in a temporary array
+_PAIR_WORK = 1e9  # multiplications for the overlaps of all pairs of units
+_HEAVIEST_UNITS = 50  # whose overlaps count where that would be more
 
 
 @dataclass(frozen=True)
@@ -59,35 +64,49 @@ def robust_errors(
     It is consistent for any noise that is independent between units. The degrees of freedom are
     Satterthwaite's, after Bell and McCaffrey (2002): few when few units decide the estimate.
     """
-    squares = influence * influence
-    size = _by_unit(squares, bounds)
-    overlap = _overlap(influence, basis, bounds) if len(size) <= _MANY_UNITS else None
-    if overlap is None:
-        hidden = _by_unit(squares * np.einsum("ij,ij->i", basis, basis)[:, None], bounds)
-    else:
-        hidden = np.einsum("muk,muk->um", overlap, overlap)
-    visible = size - hidden > 1e-8 * size
-    df = _satterthwaite(size * visible, hidden, overlap)
+    shared = _shared_noise(basis[:, 0], residuals, bounds)
+    means = None  # each row's place along each unit's mean, once both are projected on the basis
+    if shared and len(bounds) - 1 <= _MANY_UNITS:
+        means = basis @ _by_unit(basis * basis[:, :1], bounds).T
+    paired = max(_HEAVIEST_UNITS, int(math.sqrt(_PAIR_WORK / basis.shape[1] / influence.shape[1])))
 
-    true, seen = size, size - hidden
-    if shared := _shared_noise(basis[:, 0], residuals, bounds):
-        together = _by_unit(influence * basis[:, :1], bounds)
-        true, seen = true + shared * together**2, seen + shared * together**2
-        if overlap is not None:
-            means = _by_unit(basis * basis[:, :1], bounds)
-            seen += shared * np.einsum("muk,muk->um", overlap @ (means.T @ means), overlap)
-            seen -= shared * 2 * together * np.einsum("muk,uk->um", overlap, means)
-        df *= np.minimum(_even(true * visible) / _even(size * visible), 1.0)
+    def errors_of(influence: Floats) -> tuple[Floats, Floats, Floats]:
+        size = _by_unit(influence * influence, bounds)
+        few = len(size) <= _MANY_UNITS
+        if few and len(size) < len(basis):
+            hidden = _squared_overlaps(influence, basis, bounds)
+        else:
+            hidden = _by_unit(influence**2 * np.einsum("ij,ij->i", basis, basis)[:, None], bounds)
+        visible = size - hidden > 1e-8 * size
+        if few:
+            df = _satterthwaite(influence, basis, bounds, size * visible, hidden, paired)
+        else:
+            df = _even(size * visible)
 
-    correction = np.divide(true, seen, out=np.zeros_like(size), where=visible & (seen > 0))
-    parts = _by_unit(influence * residuals[:, None], bounds) ** 2 * correction
-    # A unit that is fitted exactly, such as a lone level, is taken to be as noisy as the others.
-    measured = (true * visible).sum(axis=0) / true.sum(axis=0)
-    return RobustErrors(
-        standard_error=np.sqrt(parts.sum(axis=0) / np.where(measured > 1e-8, measured, np.nan)),
-        df=np.maximum(df, 1.0),
-        observed_df=3 * _even(parts),
-    )
+        true, seen = size, size - hidden
+        if shared:
+            together = _by_unit(influence * basis[:, :1], bounds)
+            true, seen = true + shared * together**2, seen + shared * together**2
+            if means is not None:
+                own = means[np.arange(len(basis)), np.arange(len(size)).repeat(np.diff(bounds))]
+                seen += shared * _squared_overlaps(influence, means, bounds)
+                seen -= shared * 2 * together * _by_unit(influence * own[:, None], bounds)
+            df *= np.minimum(_even(true * visible) / _even(size * visible), 1.0)
+
+        correction = np.divide(true, seen, out=np.zeros_like(size), where=visible & (seen > 0))
+        parts = _by_unit(influence * residuals[:, None], bounds) ** 2 * correction
+        # A unit that is fitted exactly, such as a lone level, is taken to be as noisy as the rest.
+        measured = (true * visible).sum(axis=0) / true.sum(axis=0)
+        error = np.sqrt(parts.sum(axis=0) / np.where(measured > 1e-8, measured, np.nan))
+        return error, np.maximum(df, 1.0), 3 * _even(parts)
+
+    found = [errors_of(influence[:, piece]) for piece in _pieces(influence.shape[1], len(basis))]
+    return RobustErrors(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _pieces(count: int, numbers_each: int) -> list[slice]:
+    step = max(1, _PIECE // numbers_each)
+    return [slice(start, start + step) for start in range(0, count, step)]
 
 
 def _by_unit(values: Floats, bounds: Ints) -> Floats:
@@ -101,14 +120,24 @@ def _even(shares: Floats) -> Floats:
     return count
 
 
-def _satterthwaite(size: Floats, hidden: Floats, overlap: Floats | None) -> Floats:
-    """Degrees of freedom under independent noise; fitting makes the units' residuals overlap."""
-    if overlap is None:
-        return _even(size)
+def _satterthwaite(
+    influence: Floats, basis: Floats, bounds: Ints, size: Floats, hidden: Floats, paired: int
+) -> Floats:
+    """Degrees of freedom under independent noise; fitting makes the units' residuals overlap.
+
+    Only each estimate's `paired` heaviest units are compared. Where lighter ones matter too, the
+    degrees of freedom are so many that the interval hardly depends on them.
+    """
     correction = np.divide(size, size - hidden, out=np.zeros_like(size), where=size > hidden)
-    scaled = overlap * np.sqrt(correction.T)[:, :, None]
-    own = (hidden * correction) ** 2
-    between = ((scaled.transpose(0, 2, 1) @ scaled) ** 2).sum(axis=(1, 2)) - own.sum(axis=0)
+    heaviest = np.argsort(-size.T, axis=1)[:, :paired]
+    between = np.empty(len(heaviest))
+    for piece in _pieces(len(heaviest), heaviest.shape[1] * basis.shape[1]):
+        scaled = _overlaps(influence[:, piece], basis, bounds, heaviest[piece])
+        scaled *= np.sqrt(np.take_along_axis(correction.T[piece], heaviest[piece], 1))[:, :, None]
+        if scaled.shape[2] < scaled.shape[1]:  # either product has the same sum of squares
+            scaled = scaled.transpose(0, 2, 1)
+        between[piece] = ((scaled @ scaled.transpose(0, 2, 1)) ** 2).sum(axis=(1, 2))
+    between -= (np.take_along_axis((hidden * correction).T, heaviest, 1) ** 2).sum(axis=1)
     spread = (size * size).sum(axis=0) + np.maximum(between, 0)
     df: Floats = size.sum(axis=0) ** 2 / np.maximum(spread, 1e-300)
     return df
@@ -125,9 +154,28 @@ def _shared_noise(intercept: Floats, residuals: Floats, bounds: Ints) -> float:
     return max(float((sums @ sums / within - sizes.sum()) / (sizes @ sizes)), 0.0)
 
 
-def _overlap(influence: Floats, basis: Floats, bounds: Ints) -> Floats:
-    """Q_uᵀa_u: estimate by unit by basis vector."""
+def _overlaps(influence: Floats, basis: Floats, bounds: Ints, units: Ints) -> Floats:
+    """Q_uᵀa_u for the units that are listed for each estimate: estimate by unit by basis vector."""
     if len(bounds) - 1 == len(basis):
-        return influence.T[:, :, None] * basis
-    parts = zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)
-    return np.stack([influence[start:end].T @ basis[start:end] for start, end in parts], axis=1)
+        return np.take_along_axis(influence.T, units, 1)[:, :, None] * basis[units]
+    found = np.empty((units.size, basis.shape[1]))
+    places = units.argsort(axis=None)
+    starts = np.searchsorted(units.ravel()[places], np.arange(len(bounds))).tolist()
+    estimates = places // units.shape[1]
+    for (start, end), (first, last) in zip(pairwise(bounds), pairwise(starts), strict=True):
+        if first < last:
+            listed = influence[start:end, estimates[first:last]]
+            found[places[first:last]] = listed.T @ basis[start:end]
+    return found.reshape(*units.shape, -1)
+
+
+def _squared_overlaps(influence: Floats, basis: Floats, bounds: Ints) -> Floats:
+    """|Q_uᵀa_u|², unit by estimate, multiplied in the order that takes the less work."""
+    found = np.empty((len(bounds) - 1, influence.shape[1]))
+    for unit, (start, end) in enumerate(pairwise(bounds.tolist())):
+        a, q = influence[start:end], basis[start:end]
+        if 2 * len(a) < min(a.shape[1], q.shape[1]):
+            found[unit] = np.einsum("im,im->m", q @ q.T @ a, a)
+        else:
+            found[unit] = np.square(q.T @ a).sum(axis=0)
+    return found

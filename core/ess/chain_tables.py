@@ -23,11 +23,8 @@ from .samplers import (
     counts_draws,
     divergences,
     from_coda,
-    is_stan_output,
     runs_in,
 )
-
-__all__ = ["chain_column", "is_stan_output", "parameter_names", "read_draws"]
 
 _PARAMETER_NAMES = ("parameter", "variable")
 _ELEMENT = re.compile(r"\[.*\]$|(\.\d+)+$")  # of a vector: beta[2], or beta.2 as CmdStan has it

@@ -21,17 +21,17 @@ _SETTLED = 3  # draws with one step size, which Stan's warm-up never gives
 
 
 def is_sampler_output(frame: pd.DataFrame) -> bool:
-    return is_stan_output(frame) or _is_log(frame) or chain_column(frame) is not None
+    return _is_stan_output(frame) or _is_log(frame) or chain_column(frame) is not None
 
 
-def is_stan_output(frame: pd.DataFrame) -> bool:
+def _is_stan_output(frame: pd.DataFrame) -> bool:
     return "lp__" in frame.columns
 
 
 def chain_column(frame: pd.DataFrame) -> str | None:
     """The column that numbers the chains, if the table also counts draws as samplers do."""
     chain = next(iter(columns_named(frame, CHAIN_NAMES)), None)
-    return chain if columns_named(frame, COUNTER_NAMES) or is_stan_output(frame) else None
+    return chain if columns_named(frame, COUNTER_NAMES) or _is_stan_output(frame) else None
 
 
 def columns_named(frame: pd.DataFrame, plain_names: Sequence[str]) -> list[str]:

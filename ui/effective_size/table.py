@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from core.errors import InputError
-from core.ess.chain_tables import chain_column, is_stan_output
 from core.ess.examples import WORKED_EXAMPLES
 from core.ess.result import EffectiveSize
+from core.ess.samplers import is_sampler_output
 from core.ess.size import effective_size
 from core.report.wording.dependence import what_was_found
 from core.sample.roles import RowPlan
@@ -66,7 +66,7 @@ def worked_examples() -> None:
 
 def held_table() -> None:
     frame = state.table().frame
-    if chain_column(frame) or is_stan_output(frame):
+    if is_sampler_output(frame):
         show_chains([frame], state.table_key())
         return
     settings, names = state.settings(), list(state.columns())

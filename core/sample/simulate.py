@@ -132,6 +132,11 @@ class Truth:
         explained = sum(link @ np.linalg.solve(among, link) for among, link in self._moments())
         return self.variance - float(explained)
 
+    def shortfall(self, error: float) -> float:
+        """(E − F)/min(F, V − F), which the verdict holds against the tolerance."""
+        floor = self.floor
+        return float((error - floor) / min(floor, self.variance - floor))
+
     def error(
         self, intercept: ArrayLike, linear: ArrayLike, squares: ArrayLike | None = None
     ) -> Floats:

@@ -45,3 +45,4 @@ PRESETS = {
 OVERFITTING = Simulation(rows=40, candidates=25, seed=2)
 # Lesson 4, which varies the number of candidates.
 GARBAGE = Simulation(rows=50, candidates=40, true_terms=0, seed=9)
+GARBAGE_CANDIDATES = (1, 2, 5, 10, 20, 30, 40, 60)

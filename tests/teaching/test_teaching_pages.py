@@ -74,8 +74,10 @@ def test_a_preset_moves_the_sliders_and_keeps_the_seed(name):
     ("lesson", "link", "said"),
     [
         (1, {}, "looks perfect"),
+        (1, {"points_new": 40, "points_bend": 5}, "this sample was lucky"),
         (1, {"points_new": 40, "points_bend": 10}, "bends enough"),
-        (2, {"overfit_terms": 0, "overfit_test": "true"}, "not turned yet"),
+        (2, {"overfit_terms": 0, "overfit_test": "true"}, "nothing to overfit"),
+        (2, {"overfit_terms": 1, "overfit_test": "true"}, "rose at this step"),
         (2, {"overfit_terms": 25, "overfit_test": "true"}, "gains stop at 3 terms"),
         (3, {"dozen_way": "2: leave one out", "dozen_step": 12}, "That is the answer"),
         (3, {"dozen_way": "3: sub-sample"}, "wobble"),

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.phrases import counted
-from core.teaching.dozen_points import STEPS, Algorithm, DozenPoints, dozen_points
+from core.teaching.conclusions import of_algorithm
+from core.teaching.dozen_points import STEPS, Algorithm, dozen_points
 from core.teaching.figures.lessons_fitting import one_step, scores_so_far
 from ui.common.cache import remember
 from ui.lab.charts import show_live
@@ -40,30 +40,4 @@ def show() -> None:
         show_live(
             step=one_step(points, algorithm, step), scores=scores_so_far(points, algorithm, step)
         )
-    screen.conclude(*_conclusion(points, algorithm, step))
-
-
-def _conclusion(points: DozenPoints, algorithm: Algorithm, step: int) -> tuple[str, str]:
-    scores = points.scores(algorithm)[:step]
-    truth = f"The line's true error on new points is {points.true_error:.2f}."
-    if algorithm == "split":
-        held = int(points.steps[algorithm][step - 1].left_out.sum())
-        others = (
-            f"The {step} splits so far gave anything from {scores.min():.2f} to {scores.max():.2f}."
-            if step > 1
-            else "Step on to see what another split would have said."
-        )
-        return "One split is simple, but its answer is down to luck.", (
-            f"This one tests on {held} points and says the error is {scores[-1]:.2f}. {others} "
-            f"{truth}"
-        )
-    if algorithm == "leave_one_out":
-        answer = "That is the answer, with no lucky split in it." if step == STEPS else "Step on."
-        return "Leaving one out tests on every point once.", (
-            f"After {step} of the {STEPS} the average is {scores.mean():.2f}. {answer} {truth}"
-        )
-    return "Sub-sampling measures wobble, not error.", (
-        f"Over {counted(step, 'sub-sample')} the line moves by D2 = {scores.mean():.2g}. {truth} "
-        "D2 alone cannot say how well a model predicts. Added to the fitted error as a penalty, "
-        "as in the Lab, it does help to choose the number of terms."
-    )
+    screen.conclude(*of_algorithm(points, algorithm, step))

@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from core.ess.result import size_text
+from core.teaching.conclusions import of_the_mean, of_the_median
 from core.teaching.figures.lessons_size import mean_against_median, one_sample, spread_of_means
 from core.teaching.repeated_means import (
     CORRELATIONS,
     ROWS,
     WEIGHT_FALLS,
-    MeanAndMedian,
-    RepeatedMeans,
     correlated_means,
     mean_and_median,
     weighted_means,
@@ -45,10 +43,10 @@ def show() -> None:
     if design == _MEDIAN:
         here = mean_and_median(strength, seed)
         worth = mean_against_median([mean_and_median(each, seed) for each in CORRELATIONS], here)
-        screen.conclude(*_about_the_median(here))
+        screen.conclude(*of_the_median(here))
     else:
         worth = spread_of_means(found)
-        screen.conclude(*_about_the_mean(found, strength, weighted))
+        screen.conclude(*of_the_mean(found, strength, weighted))
     with screen.picture:
         show_live(one_sample=one_sample(found, weighted=weighted), worth=worth)
 
@@ -65,41 +63,4 @@ def _strength(design: str) -> float:
         )
     return st.select_slider(
         "Correlation with the previous row", CORRELATIONS, 0.6, key="worth_correlation", **IN_URL
-    )
-
-
-def _about_the_mean(found: RepeatedMeans, strength: float, weighted: bool) -> tuple[str, str]:
-    measured = (
-        f"The formula gives {found.formula:.1f}, and the spread of the {len(found.means):,} means "
-        f"gives {found.measured:.1f}."
-    )
-    if strength == 1:
-        why = "One row has all the weight" if weighted else "Every row is a copy of the first"
-        return (
-            f"These {ROWS} rows are worth just one.",
-            f"{why}, so the rest add nothing. {measured}",
-        )
-    finding = (
-        f"For estimating the mean, these {ROWS} rows are worth about {size_text(found.formula)} "
-        "independent ones."
-    )
-    if strength == 0:
-        return finding, f"Nothing is lost when rows are equal and independent. {measured}"
-    return finding, (
-        f"{measured} The true margin of error is {(ROWS / found.formula) ** 0.5:.1f} times that "
-        f"of {ROWS} independent rows. Try the far end of the slider."
-    )
-
-
-def _about_the_median(sizes: MeanAndMedian) -> tuple[str, str]:
-    if sizes.correlation in (0, 1):
-        worth = "one row" if sizes.correlation else f"all {ROWS} rows"
-        return "At the two ends, the mean and the median agree.", (
-            f"For both, the sample is worth {worth}, give or take the luck of the repeats. Move "
-            "the slider in between."
-        )
-    return "An effective size belongs to an estimate, not to the data alone.", (
-        f"The same {ROWS} rows are worth about {size_text(sizes.mean)} for the mean and "
-        f"{size_text(sizes.median)} for the median. That does not make the median more precise: "
-        "it starts out less so, and loses less to the correlation."
     )

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.phrases import counted
+from core.teaching.conclusions import of_overfitting
 from core.teaching.figures.lessons_fitting import growing_curves
 from core.teaching.marking import mark
 from core.teaching.presets import OVERFITTING
-from core.validation.curves import Curves
 from ui.common.cache import remember
 from ui.lab.charts import show_live
 from ui.lab.controls import seed_control
@@ -40,24 +39,4 @@ def show() -> None:
             error=growing_curves(marked, k, held_out=held_out, measure="d"),
             correlation=growing_curves(marked, k, held_out=held_out, measure="r"),
         )
-    screen.conclude(*_conclusion(marked.curves, k, held_out))
-
-
-def _conclusion(curves: Curves, k: int, held_out: bool) -> tuple[str, str]:
-    fitted, tested, terms = curves.in_sample, curves.cross_validation, counted(k, "term")
-    if not held_out:
-        step = "Now switch" if k == curves.max_terms else "Add them all, then switch"
-        return "On the fitted rows, every term helps.", (
-            f"The error starts at {fitted.d[0]:.2f}. With {terms} it is {fitted.d[k]:.2f}, and R "
-            f"is {fitted.r[k]:.2f}. {step} on the test."
-        )
-    both = (
-        f"With {terms} the error is {fitted.d[k]:.2f} on the fitted rows and {tested.d[k]:.2f} on "
-        "held-out rows."
-    )
-    if k <= curves.k1:
-        return "The held-out error has not turned yet.", f"{both} Keep adding terms."
-    return f"On held-out rows, the gains stop at {counted(curves.k1, 'term')}.", (
-        f"{both} At the turning point, called K1, the held-out error was {tested.s1:.2f}. "
-        "Later terms learn this sample's noise, which new rows do not share."
-    )
+    screen.conclude(*of_overfitting(marked, k, held_out))

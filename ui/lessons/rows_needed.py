@@ -1,10 +1,9 @@
 """Lesson 5."""
 
-from typing import Any
-
 import streamlit as st
 
 from core.settings import Settings
+from core.teaching.conclusions import of_one_sample, of_sweep
 from core.teaching.figures.lessons_size import shortfall, terms_kept
 from core.teaching.marking import mark
 from core.teaching.sweeps import BASE, VALUES, Sweep, sweep, varied
@@ -12,19 +11,6 @@ from ui.lab.charts import show_live
 from ui.lab.controls import seed_control
 from ui.lab.turns import show_verdict, study
 from ui.lessons.screen import IN_URL, lesson
-
-_FINDINGS = {
-    "rows": "More rows always help: they find the real terms first, then sharpen them.",
-    "noise": "Less noise helps only until the real terms stand out.",
-    "candidates": "Every useless candidate is another chance to be fooled.",
-}
-_PLATEAU = (
-    " Below a noise of 1 the line goes flat: the error still shrinks, but so does the best "
-    "possible error that it is held against."
-)
-_ONE_SAMPLE = (
-    "A researcher cannot see that, and must judge from one sample. The verdict on this one:"
-)
 
 # The sweeps depend on nothing that a visitor enters, so one server computes each only once.
 _sweeps: dict[str, Sweep] = {}
@@ -62,10 +48,13 @@ def show() -> None:
             terms_kept=terms_kept(found, value),
             shortfall=shortfall(found, value, Settings.tolerance),
         )
-    screen.conclude(_FINDINGS[setting], _evidence(found, value))
+    screen.conclude(*of_sweep(found, value, Settings.tolerance))
     simulation = varied(setting, value, seed)
+    marked = mark(simulation)
+    own = marked.truth.shortfall(marked.true_error[marked.curves.k1])
     with screen.conclusion:
-        show_verdict(simulation, lambda: mark(simulation), _ONE_SAMPLE, brief=True)
+        opening = of_one_sample(found, value, own, Settings.tolerance)
+        show_verdict(simulation, lambda: marked, opening, brief=True)
 
 
 def _swept(setting: str) -> Sweep:
@@ -76,17 +65,3 @@ def _swept(setting: str) -> Sweep:
             lambda progress: _sweeps.get(setting) or sweep(setting, progress=progress),
         )
     return _sweeps[setting]
-
-
-def _evidence(found: Sweep, value: Any) -> str:
-    here = found.values.index(value)
-    gap = found.shortfall[here]
-    where = (
-        f"At a noise of {value:g}" if found.setting == "noise" else f"With {value} {found.setting}"
-    )
-    return (
-        f"{where}, the average of {found.repeats} samples keeps {found.k1[here]:.1f} terms, "
-        f"{found.real[here]:.1f} of them real. Its true "
-        f"shortfall is {gap:.1%}: {'within' if gap <= Settings.tolerance else 'over'} the "
-        f"{Settings.tolerance:.0%} that counts as enough.{_PLATEAU * (found.setting == 'noise')}"
-    )

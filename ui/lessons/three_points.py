@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from core.teaching.conclusions import of_three_points
 from core.teaching.figures.lessons_fitting import fit_through_three
-from core.teaching.three_points import DEGREES, MOST_NEW, ThreePoints, three_points
+from core.teaching.three_points import DEGREES, MOST_NEW, three_points
 from ui.lab.charts import show_live
 from ui.lab.controls import seed_control
 from ui.lessons.screen import IN_URL, lesson
@@ -37,24 +38,4 @@ def show() -> None:
     points = three_points(new, bend, seed)
     with screen.picture:
         show_live(**{model: fit_through_three(points, model) for model in DEGREES})
-    screen.conclude(*_conclusion(points))
-
-
-def _conclusion(points: ThreePoints) -> tuple[str, str]:
-    if not len(points.new_x):
-        return "The parabola looks perfect.", (
-            f"On your three points its error (the mean squared miss) is 0, and the line's is "
-            f"{points.fitted_error('line'):.2g}. Now move the “New points” slider."
-        )
-    line, parabola = (points.new_error(model) for model in DEGREES)
-    usual_line, usual_parabola = (points.long_run_error(model) for model in DEGREES)
-    if usual_line > usual_parabola:
-        moral = "the truth now bends enough to pay for the extra term."
-    elif points.bend:
-        moral = "the truth does bend, but three points are too few to learn how."
-    else:
-        moral = "the parabola's perfect fit is a fit to the noise."
-    return f"On the new points the {'line' if line < parabola else 'parabola'} wins.", (
-        f"The line's error is {line:.1f} and the parabola's {parabola:.1f}. Averaged over all "
-        f"possible samples they are {usual_line:.1f} and {usual_parabola:.1f}: {moral}"
-    )
+    screen.conclude(*of_three_points(points))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from ...arrays import Floats
 from ...report.figures import style
@@ -19,6 +20,7 @@ _FITTED_POINT = {"color": IN_SAMPLE, "size": 11}
 _NEW_POINT = {"color": HELD_OUT, "size": 10, "symbol": "square"}
 _SIGNIFICANT = 0.05
 _TESTS_SHOWN = 10
+_FAR = 3  # times
 
 
 def lesson_figure(traces: list[Spec], **layout: Any) -> go.Figure:
@@ -42,7 +44,7 @@ def fit_through_three(points: ThreePoints, model: str) -> go.Figure:
         x_title="x",
         y_title="y",
         xaxis={"range": [-0.3, 10.3]},
-        yaxis={"range": [-2, 16]},
+        yaxis={"range": holding(-2, 16, [*points.y, *points.new_y])},
     )
 
 
@@ -62,6 +64,7 @@ def growing_curves(marked: Marked, k: int, *, held_out: bool, measure: str) -> g
         rule, flag = style.flag(curves.k1, f"K1 = {curves.k1}", curves.k1 / curves.max_terms)
         layout |= {"shapes": [rule], "annotations": [flag]}
     error = measure == "d"
+    errors = [curve.d[: k + 1] for curve, *_ in shown]
     return lesson_figure(
         traces,
         title="Error" if error else "Correlation",
@@ -71,7 +74,7 @@ def growing_curves(marked: Marked, k: int, *, held_out: bool, measure: str) -> g
         x_title="Terms in the model, k",
         y_title="Mean squared error, D(k)" if error else "Multiple correlation, R(k)",
         xaxis={"range": [-0.7, curves.max_terms + 0.7]},
-        yaxis={"range": ERROR_RANGE if error else [-0.03, 1.03]},
+        yaxis={"range": holding(0, ERROR_RANGE[1], errors) if error else [-0.03, 1.03]},
         **layout,
     )
 
@@ -113,10 +116,13 @@ def scores_so_far(points: DozenPoints, algorithm: Algorithm, step: int) -> go.Fi
     if algorithm != "split":
         traces.append(level(scores.mean(), span, "Average so far", colour))
     top = max(points.true_error, points.scores(algorithm).max())
+    far_below = scores.max() < points.true_error / _FAR
     looks = {
         "split": "Each bar is a whole answer: the one you would get from that split alone.",
         "leave_one_out": "Each bar is one point's squared miss. The answer is their average.",
-        "subsample": "Each bar is one D2. See how far below the true error they all lie.",
+        "subsample": "Each bar is one D2. See how far below the true error they all lie."
+        if far_below
+        else "Each bar is one D2. They usually lie far below the true error; by luck, not here.",
     }
     return lesson_figure(
         traces,
@@ -131,8 +137,9 @@ def scores_so_far(points: DozenPoints, algorithm: Algorithm, step: int) -> go.Fi
 
 def p_values(marked: Marked) -> go.Figure:
     """The F test of each of the first terms to enter."""
-    p = marked.curves.path.p_to_enter[:_TESTS_SHOWN]
-    steps, span = np.arange(1, len(p) + 1), (0.4, _TESTS_SHOWN + 0.6)
+    shown = max(_TESTS_SHOWN, marked.curves.f_test_terms + 1)
+    p = marked.curves.path.p_to_enter[:shown]
+    steps, span = np.arange(1, len(p) + 1), (0.4, shown + 0.6)
     kept = steps <= marked.curves.f_test_terms
     hover = "p = %{y:.2g}"
     return lesson_figure(
@@ -146,7 +153,11 @@ def p_values(marked: Marked) -> go.Figure:
         x_title="Terms, in order of entry",
         y_title="p value",
         xaxis={"range": span, "dtick": 1},
-        yaxis={"type": "log", "range": [-3.7, 0.15], "tickvals": [0.001, 0.01, 0.05, 0.2, 1]},
+        yaxis={
+            "type": "log",
+            "range": holding(-3.7, 0.15, np.log10(p)),
+            "tickvals": [0.001, 0.01, 0.05, 0.2, 1],
+        },
     ).update_traces(hovertemplate=hover)
 
 
@@ -158,6 +169,14 @@ def shortcut_against_truth(marked: Marked, fixed_order: Floats) -> go.Figure:
         style.point(kept, errors[kept], "Kept", colour, "circle")
         for errors, colour in ((fixed_order, IN_SAMPLE), (marked.true_error, TRUTH))
     ]
+    if not kept:
+        look_for = (
+            "The dots mark the model kept with terms chosen once. It is not misled this time."
+        )
+    elif marked.true_error[kept] > marked.true_error[0]:
+        look_for = "With terms chosen once, on all rows, the error falls while the truth rises."
+    else:
+        look_for = "With terms chosen once it keeps garbage, which by luck does no harm this time."
     return lesson_figure(
         [
             style.line(k, fixed_order, "Chosen once", IN_SAMPLE, dash="dash", hovertemplate=hover),
@@ -166,19 +185,19 @@ def shortcut_against_truth(marked: Marked, fixed_order: Floats) -> go.Figure:
             *marks,
         ],
         title="Cross-validation, two ways",
-        look_for="With terms chosen once, on all rows, the error falls while the truth rises."
-        if kept and marked.true_error[kept] > marked.true_error[0]
-        else "The dots mark the model kept with terms chosen once. It is not misled this time.",
+        look_for=look_for,
         x_title="Terms in the model, k",
         y_title="Mean squared error",
-        xaxis={"range": _holding(-0.5, 15.5, max(kept, marked.curves.k1))},
-        yaxis={"range": _holding(0, 2.6, marked.true_error[kept])},
+        xaxis={"range": holding(-0.5, 15.5, [kept, marked.curves.k1])},
+        yaxis={"range": holding(0, 2.6, [fixed_order[kept], marked.true_error[kept]])},
     )
 
 
-def _holding(low: float, high: float, quoted: float) -> list[float]:
-    """An axis's usual range, stretched only where a figure in the text would be off the chart."""
-    return [low, high if quoted <= high else 1.15 * float(quoted)]
+def holding(low: float, high: float, values: ArrayLike) -> list[float]:
+    """An axis's usual range, stretched only where one of these values would be off the chart."""
+    least, most = float(np.min(values)), float(np.max(values))
+    room = 0.05 * (max(high, most) - min(low, least))
+    return [low if least >= low else least - room, high if most <= high else most + room]
 
 
 def _on(line: Floats, x: Floats) -> Floats:

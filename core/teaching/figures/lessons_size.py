@@ -12,7 +12,7 @@ from ...report.figures.style import HELD_OUT, IN_SAMPLE, NEUTRAL, SUBSAMPLE, TRU
 from ..repeated_means import ROWS, MeanAndMedian, RepeatedMeans
 from ..sweeps import BASE, Sweep
 from .lab import dots, level
-from .lessons_fitting import lesson_figure
+from .lessons_fitting import holding, lesson_figure
 
 _BINS = 40
 
@@ -31,7 +31,7 @@ def terms_kept(sweep: Sweep, value: Any) -> go.Figure:
         title="Terms kept",
         look_for=f"{BASE.true_terms} terms are real. The gap between the lines is garbage.",
         y_title="Terms, on average",
-        yaxis={"range": [0, 8]},
+        yaxis={"range": holding(0, 8, sweep.k1)},
         **_along(sweep),
     )
 
@@ -50,7 +50,7 @@ def shortfall(sweep: Sweep, value: Any, tolerance: float) -> go.Figure:
         y_title="Shortfall",
         yaxis={
             "type": "log",
-            "range": [-1.85, 0.3],
+            "range": holding(-1.85, 0.3, np.log10(sweep.shortfall)),
             "tickvals": [0.02, 0.05, 0.1, 0.2, 0.5, 1],
             "tickformat": ".0%",
         },
@@ -80,7 +80,7 @@ def one_sample(found: RepeatedMeans, *, weighted: bool) -> go.Figure:
         x_title="Row",
         y_title="Value",
         xaxis={"range": span},
-        yaxis={"range": [-3.6, 3.6]},
+        yaxis={"range": holding(-3.6, 3.6, found.example)},
     )
 
 
@@ -123,7 +123,7 @@ def mean_against_median(sizes: Sequence[MeanAndMedian], here: MeanAndMedian) -> 
         x_title="Correlation with the previous row",
         y_title="Independent rows",
         xaxis={"range": [-0.03, 1.03]},
-        yaxis={"range": [0, 110]},
+        yaxis={"range": holding(0, 110, [(each.mean, each.median) for each in sizes])},
     )
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.studies.methods import compare_methods
+from core.studies.verdict_map import map_verdicts
 from core.teaching.dozen_points import dozen_points
 from core.teaching.marking import mark
-from core.teaching.methods import compare_methods
 from core.teaching.presets import GARBAGE, OVERFITTING
 from core.teaching.repeat import replicas
 from core.teaching.repeated_means import (
@@ -21,7 +22,6 @@ from core.teaching.repeated_means import (
 )
 from core.teaching.sweeps import BASE, sweep
 from core.teaching.three_points import DEGREES, MOST_NEW, three_points
-from core.teaching.verdict_map import map_verdicts
 
 SEEDS = range(200)
 

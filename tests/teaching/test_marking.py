@@ -5,10 +5,10 @@ import pytest
 
 from core import Simulation, simulate
 from core.check import Stages
+from core.studies.verdict_map import TOO_FEW, map_verdicts
 from core.teaching.marking import mark
 from core.teaching.presets import PRESETS
 from core.teaching.repeat import replicas
-from core.teaching.verdict_map import TOO_FEW, map_verdicts
 
 CURVED = Simulation(
     rows=60, candidates=4, true_terms=2, curvature=0.5, correlation=0.4, predictor_noise=0.5

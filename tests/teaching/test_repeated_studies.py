@@ -7,10 +7,10 @@ import pytest
 from distributed import Client
 
 from core import InputError, Simulation, check, simulate
+from core.studies.methods import choices, compare_methods
+from core.studies.verdict_map import NO_VERDICT, VerdictMap, map_verdicts
 from core.teaching.marking import mark
-from core.teaching.methods import choices, compare_methods
 from core.teaching.repeat import MAX_REPEATS, replicas
-from core.teaching.verdict_map import NO_VERDICT, VerdictMap, map_verdicts
 
 
 def test_more_repeats_extend_a_study_and_seeds_share_no_samples():

@@ -6,12 +6,12 @@ import streamlit as st
 
 from core.errors import InputError
 from core.sample.simulate import Simulation, simulate
+from core.studies import figures as study_charts
+from core.studies.methods import compare_methods
+from core.studies.verdict_map import map_verdicts
 from core.teaching.figures import lab as charts
-from core.teaching.figures import lab_studies as study_charts
 from core.teaching.marking import mark
-from core.teaching.methods import compare_methods
 from core.teaching.presets import PRESETS
-from core.teaching.verdict_map import map_verdicts
 from ui.common.source import use_simulation
 from ui.common.widgets import say, show_chart, show_charts, show_error
 from ui.lab.charts import show_live

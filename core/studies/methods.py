@@ -12,9 +12,9 @@ import pandas as pd
 from ..arrays import Floats
 from ..progress import Progress, silent
 from ..sample.simulate import Simulation, population
+from ..teaching.marking import Marked, mark
+from ..teaching.repeat import replicas, run_each
 from ..validation.trace import press
-from .marking import Marked, mark
-from .repeat import replicas, run_each
 
 METHODS = {
     "split": "Algorithm 1: split",

@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ...phrases import counted
-from ...report.figures import style
-from ...report.figures.style import (
+from ..phrases import counted
+from ..report.figures import style
+from ..report.figures.style import (
     CHOSEN,
     HELD_OUT,
     IN_SAMPLE,
@@ -15,9 +15,9 @@ from ...report.figures.style import (
     TRUTH,
     Spec,
 )
-from ..methods import METHODS, Comparison
-from ..verdict_map import NO_VERDICT, RANKED, TOO_FEW, VerdictMap
-from .lab import dots
+from ..teaching.figures.lab import dots
+from .methods import METHODS, Comparison
+from .verdict_map import NO_VERDICT, RANKED, TOO_FEW, VerdictMap
 
 _METHOD_COLOURS = {
     "split": SPLIT,

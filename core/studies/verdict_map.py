@@ -9,7 +9,7 @@ from ..check import Stages
 from ..errors import InputError
 from ..progress import Progress, silent
 from ..sample.simulate import Simulation, simulate
-from .repeat import replicas, run_each
+from ..teaching.repeat import replicas, run_each
 
 ROWS = (20, 50, 150, 400, 1000)
 NOISE = (0.3, 0.7, 1.5, 3.0, 5.0)

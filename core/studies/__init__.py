@@ -1,0 +1,1 @@
+"""Many simulated samples at once: the methods compared, and the map of verdicts."""

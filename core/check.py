@@ -48,8 +48,8 @@ class Stages:
 
     @cached_property
     def curves(self) -> Curves:
-        sample = self.sample
-        return self.keep("curves", lambda: trace_curves(sample, self.progress), self._work())
+        sample, key = self.sample, self._work(procedure="forward")
+        return self.keep("curves", lambda: trace_curves(sample, self.progress), key)
 
     @cached_property
     def assessment(self) -> Assessment:
@@ -69,9 +69,11 @@ class Stages:
         stages.progress = progress
         return stages
 
-    def _work(self) -> Hashable:
+    def _work(self, **unfelt: Any) -> Hashable:
         """What the curves and verdict depend on. The term in focus reaches them by the plan."""
-        return replace(self.settings, focus_term=None, smallest_effect=None), self.sample.plan
+        return replace(
+            self.settings, focus_term=None, smallest_effect=None, **unfelt
+        ), self.sample.plan
 
 
 def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:

@@ -9,7 +9,8 @@ from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
 from .errors import InputError
-from .options import Amount, Codes, Flag, Name, Names, Number, Option, Recipes, Role, Whole
+from .models.procedures import PROCEDURES
+from .options import Amount, Choice, Codes, Flag, Name, Names, Number, Option, Recipes, Role, Whole
 
 FUNCTIONS = ("square", "cube", "log", "sqrt", "inverse", "product")
 MAX_SUBSAMPLES = 1000
@@ -37,6 +38,9 @@ class Settings:
     missing_codes: Annotated[
         tuple[tuple[str, float], ...], Codes("a value that means missing, such as: income -999")
     ] = ()
+    procedure: Annotated[
+        str, Choice("how the model will be fitted", "procedure", tuple(PROCEDURES))
+    ] = "forward"
     forced: Annotated[tuple[str, ...], Names("terms that are in every model")] = ()
     functions: Annotated[
         tuple[str, ...], Names(f"also try these of each predictor: {', '.join(FUNCTIONS)}")

@@ -62,7 +62,10 @@ def _welcome(open_browser: bool) -> None:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     try:
         # As app.py does, which then waits for this import to finish.
-        from ui.common import results, shell  # noqa: F401
+        from ui.common import (
+            results,
+            shell,  # noqa: F401
+        )
     finally:
         gc.freeze()
         gc.enable()

@@ -5,14 +5,17 @@ import argparse
 import pandas as pd
 from joblib import Parallel, delayed
 
-from .populations import CACHE, Population
+from core.models.procedures import PROCEDURES
+
+from .populations import CACHE, Known
 from .scenarios import NOISE, REPORTED, TUNING
 from .study import bias_by_size, figures, median_factor, noise_verdicts, pilots
 from .truth import true_rows_needed
 
 
-def _run(population: Population, repeats: int) -> pd.DataFrame:
-    return pd.DataFrame(pilots(population, true_rows_needed(population), repeats))
+def _run(population: Known, repeats: int, procedure: str) -> pd.DataFrame:
+    needed = true_rows_needed(population, procedure=procedure)
+    return pd.DataFrame(pilots(population, needed, repeats, procedure=procedure))
 
 
 def _column(records: pd.DataFrame) -> dict[str, str]:
@@ -46,10 +49,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="use the tuning populations")
     parser.add_argument("--repeats", type=int, default=20, help="pilots per population and size")
+    parser.add_argument("--procedure", choices=PROCEDURES, default="forward")
     options = parser.parse_args()
     parallel = Parallel(n_jobs=-1)
     populations = TUNING if options.tuning else REPORTED
-    records = pd.concat(parallel(delayed(_run)(each, options.repeats) for each in populations))
+    records = pd.concat(
+        parallel(delayed(_run)(each, options.repeats, options.procedure) for each in populations)
+    )
     CACHE.mkdir(exist_ok=True)
     records.to_csv(CACHE / "pilots.csv", index=False)  # for a closer look
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from core import Settings
 from core.arrays import Floats
-from core.report.model import Model
+from core.models.model import Model
 from core.sample.simulate import Pattern, Simulation, Truth, autoregress, population, simulate
 
 Rng = np.random.Generator

@@ -1,7 +1,7 @@
 """Populations in which the true error of any model can be computed."""
 
 import subprocess
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,23 +10,26 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from core import Settings
 from core.arrays import Floats
-from core.report.model import Model, model_of
+from core.sample.prepare import prepare
 from core.sample.sample import Sample
+from core.sufficiency.population import Population
 from core.validation.curves import Curves
+from core.validation.evaluate import Chosen
 
 CACHE = Path(__file__).resolve().parent.parent / ".cache"
 # Data sets that R loads under another name.
 _TOPICS = {"apipop": "api", "rotterdam": "cancer", "nafld1": "nafld"}
 
 
-class Population(ABC):
+class Known(Population[Sample]):
     """Its response is the column "y"."""
 
     options: ClassVar[dict[str, Any]] = {}
 
     @abstractmethod
-    def draw(self, rows: int, rng: np.random.Generator) -> pd.DataFrame: ...
+    def table(self, rows: int, rng: np.random.Generator) -> pd.DataFrame: ...
 
     @abstractmethod
     def reference(self) -> pd.DataFrame:
@@ -52,23 +55,25 @@ class Population(ABC):
         best = np.linalg.lstsq(r[:-1, :-1], r[:-1, -1], rcond=1e-10)[0]
         return self.variance * float(1 - r[-1, :-1] @ best)
 
-    def error(self, model: Model) -> float:
+    def draw(self, rows: float, rng: np.random.Generator) -> Sample:
+        return prepare(self.table(round(rows), rng), Settings("y"))
+
+    def excess_loss(self, draw: Sample, model: Chosen) -> float:
+        return self.error(draw, model.coefficients) - self.floor
+
+    def error(self, sample: Sample, coefficients: Floats) -> float:
         place, mean, covariance = self._moments
+        intercept, *slopes = sample.design.unscaled(coefficients)
         weights = np.append(np.zeros(len(place)), -1.0)
-        weights[[place[name] for name in model.coefficients]] = list(model.coefficients.values())
-        return float(weights @ covariance @ weights + (model.intercept + weights @ mean) ** 2)
+        weights[[place[name] for name in sample.labels]] = slopes
+        return float(weights @ covariance @ weights + (intercept + weights @ mean) ** 2)
 
     def errors_along(self, sample: Sample, curves: Curves) -> Floats:
-        return np.array(
-            [self.error(model_of(sample, curves, k)) for k in range(len(curves.order) + 1)]
-        )
-
-    def shortfall(self, error: float) -> float:
-        return (error - self.floor) / min(self.floor, self.variance - self.floor)
+        return np.array([self.error(sample, each) for each in curves.coefficients])
 
 
 @dataclass(frozen=True)
-class Synthetic(Population):
+class Synthetic(Known):
     pattern: str  # sparse, tapering or dense
     candidates: int
     r2: float
@@ -118,7 +123,7 @@ class Synthetic(Population):
         effect = self._predictors(100_000, np.random.default_rng(0))[1]
         return float(np.sqrt(self.r2 / (1 - self.r2)) / effect.std())
 
-    def draw(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
+    def table(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
         frame, effect = self._predictors(rows, rng)
         return frame.assign(y=self._strength * effect + self._noise(frame, rng))
 
@@ -129,7 +134,7 @@ class Synthetic(Population):
 
     @cached_property
     def _moments(self) -> tuple[dict[str, int], Floats, Floats]:
-        place, mean, covariance = Population._moments.func(self)
+        place, mean, covariance = Known._moments.func(self)
         rng = np.random.default_rng(1)
         if self.noise == "unequal":
             first = self._predictors(100_000, rng)[0]["x1"]
@@ -140,7 +145,7 @@ class Synthetic(Population):
 
 
 @dataclass(frozen=True)
-class Real(Population):
+class Real(Known):
     """A large public data set. Pilots are drawn with replacement, which makes them independent."""
 
     package: str  # an R package, or statsmodels
@@ -166,7 +171,7 @@ class Real(Population):
         frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
         return frame.assign(y=np.log(y) if self.log else y)
 
-    def draw(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
+    def table(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
         return self._frame.take(rng.integers(len(self._frame), size=rows)).reset_index(drop=True)
 
     def reference(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The method's constants were chosen on TUNING; the published figures come from REPORTED."""
 
-from .populations import Population, Real, Synthetic
+from .populations import Known, Real, Synthetic
 
 _SCHOOL = "stype meals ell mobility not.hsg hsg some.col col.grad grad.sch full emer enroll"
 _HOUSE = """Lot_Area Year_Built Year_Remod_Add Mas_Vnr_Area Total_Bsmt_SF Gr_Liv_Area Full_Bath
@@ -14,7 +14,7 @@ _PACKAGE = """authors imports suggests depends Roxygen gh descr r_count r_size d
 _PUPIL = "ST04Q01 ST14Q02 MATHEFF OPENPS PCGIRLS PROPMA5A SMRATIO"
 _FIRM = "sales capital randd employment tobinq institutions sp500 competition"
 
-TUNING: list[Population] = [
+TUNING: list[Known] = [
     Synthetic("sparse", 5, 0.2),
     Synthetic("sparse", 8, 0.8, "skewed", "unequal"),
     Synthetic("sparse", 15, 0.4, "factors", "heavy"),
@@ -92,7 +92,7 @@ TUNING: list[Population] = [
     Real("AER", "NMES1988", "ovisits", only="visits nvisits novisits emergency hospital chronic"),
 ]
 
-REPORTED: list[Population] = [
+REPORTED: list[Known] = [
     Synthetic("sparse", 5, 0.7, "factors", "heavy"),
     Synthetic("sparse", 10, 0.1, "correlated"),
     Synthetic("sparse", 10, 0.5, "normal", "unequal"),

@@ -9,7 +9,7 @@ import pandas as pd
 from core import InputError, Report, check
 from core.diagnostics.opinions import second_opinions
 
-from .populations import Population, Real, Synthetic
+from .populations import Known, Real, Synthetic
 
 MULTIPLES = (0.25, 0.5, 1, 2, 4)  # of the rows needed
 FIXED_SIZES = (30, 50, 100, 300)
@@ -17,7 +17,11 @@ _LARGE = 200_000  # values in a pilot, above which a third as many are drawn
 
 
 def pilots(
-    population: Population, needed: int, repeats: int, fixed_sizes: Sequence[int] = FIXED_SIZES
+    population: Known,
+    needed: int,
+    repeats: int,
+    fixed_sizes: Sequence[int] = FIXED_SIZES,
+    procedure: str = "forward",
 ) -> Iterator[dict[str, Any]]:
     rng = np.random.default_rng([needed, 2])
     sizes = [(round(needed * multiple), multiple) for multiple in MULTIPLES]
@@ -25,10 +29,10 @@ def pilots(
         large = rows * getattr(population, "candidates", 0) > _LARGE
         count = max(repeats // 3, 1) if large else repeats
         for repeat in range(count):
-            frame = population.draw(rows, rng)
+            frame = population.table(rows, rng)
             try:
-                report = check(frame, "y", **population.options)
-            except InputError:  # a tiny pilot whose response never varies
+                report = check(frame, "y", procedure=procedure, **population.options)
+            except InputError:  # a pilot too small for the procedure, or whose y never varies
                 continue
             record = _measure(population, report)
             if repeat < 2 and multiple in (1, 2):
@@ -37,9 +41,10 @@ def pilots(
             yield record | {"multiple": multiple, "needed": needed, "weight": 1 / count}
 
 
-def _measure(population: Population, report: Report) -> dict[str, Any]:
+def _measure(population: Known, report: Report) -> dict[str, Any]:
     sample, curves, found = report.sample, report.curves, report.assessment
     errors, needed = population.errors_along(sample, curves), found.rows_needed
+    true, k1 = population.error(sample, found.trial.model.coefficients), found.forward.model.size
     opinions = second_opinions(sample, found)
     return {
         "population": population.name,
@@ -54,18 +59,19 @@ def _measure(population: Population, report: Report) -> dict[str, Any]:
         "Green": opinions.green,
         "Riley": opinions.riley.rows if opinions.riley else np.nan,
         "error": found.error.estimate,
-        "true error": errors[report.k1],
-        "error covered": found.error.low <= errors[report.k1] <= found.error.high,
-        "regret": errors[report.k1] / errors.min() - 1,
+        "true error": true,
+        "error covered": found.error.low <= true <= found.error.high,
+        "regret": errors[k1] / errors.min() - 1,
         "F-test regret": errors[min(curves.f_test_terms, curves.max_terms)] / errors.min() - 1,
     }
 
 
 def _stability(
-    frame: pd.DataFrame, population: Population, report: Report, rng: np.random.Generator
+    frame: pd.DataFrame, population: Known, report: Report, rng: np.random.Generator
 ) -> dict[str, Any]:
-    shuffled = check(frame.take(rng.permutation(len(frame))), "y", **population.options)
-    seeded = [check(frame, "y", seed=seed, **population.options).verdict for seed in (1, 2)]
+    options = population.options | {"procedure": report.sample.procedure.name}
+    shuffled = check(frame.take(rng.permutation(len(frame))), "y", **options)
+    seeded = [check(frame, "y", seed=seed, **options).verdict for seed in (1, 2)]
     return {
         "order mattered": (shuffled.verdict, shuffled.assessment.rows_needed)
         != (report.verdict, report.assessment.rows_needed),
@@ -75,7 +81,7 @@ def _stability(
 
 def noise_verdicts(population: Synthetic, rows: int, repeats: int) -> list[str | None]:
     rng = np.random.default_rng([rows, 3])
-    return [check(population.draw(rows, rng), "y").verdict for _ in range(repeats)]
+    return [check(population.table(rows, rng), "y").verdict for _ in range(repeats)]
 
 
 def _mean(records: pd.DataFrame, values: pd.Series) -> float:

@@ -5,12 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from core import Settings
-from core.report.model import Model
-from core.sample.prepare import prepare
-from core.validation.leave_one_out import cross_validate, unit_losses
-from core.validation.rules import level_point
+from core.models.procedures import PROCEDURES
 
-from .populations import Population, Real
+from .populations import Known, Real
 
 TOLERANCE = Settings("y").tolerance
 
@@ -46,22 +43,12 @@ def _relative_error(draws: list[float]) -> float:
     return float(np.std(draws) / np.mean(draws) / np.sqrt(len(draws)))
 
 
-def recommended_model(frame, settings: Settings) -> Model:
-    """Algorithm 2's model, without the rest of a check. Near the rows needed signal is certain."""
-    sample = prepare(frame, settings)
-    validated = cross_validate(sample.design, sample.units, None)
-    losses = unit_losses(validated.residuals, sample.units)
-    k = level_point(losses.mean(axis=1), losses)
-    values = sample.design.unscaled(validated.path.coefficients(k)[k])
-    return Model((), values[0], dict(zip(sample.labels, values[1:], strict=True)))
-
-
-def true_rows_needed(population: Population, repeats: int = 600) -> int:
+def true_rows_needed(population: Known, repeats: int = 600, procedure: str = "forward") -> int:
+    """Near the rows needed signal is certain, so the procedure runs without the test for it."""
     rng = np.random.default_rng(1)
 
     def shortfall(rows: int) -> float:
-        model = recommended_model(population.draw(rows, rng), Settings("y"))
-        return population.shortfall(population.error(model))
+        return population.rehearse(PROCEDURES[procedure], rows, rng) / population.stake
 
     if isinstance(population, Real):  # rare samples miss by a great deal, and must be waited for
         return solve_rows(shortfall, repeats=5 * repeats, precision=0)

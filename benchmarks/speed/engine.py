@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from core import Settings, check, leave_one_out
+from core.models.procedures import FORWARD
 from core.sample.prepare import prepare
-from core.validation.leave_one_out import cross_validate
+from core.validation.evaluate import cross_validate
 
 from .timing import duration, heading, peak_bytes, row, seconds
 
@@ -70,7 +71,7 @@ def leaps(frame: pd.DataFrame, units: np.ndarray, ours: np.ndarray) -> tuple[flo
 def algorithm_2(frame: pd.DataFrame, **options: Any) -> np.ndarray:
     """Squared held-out errors for every k, in the frame's row order."""
     sample = prepare(frame, Settings("y", **options))
-    residuals = cross_validate(sample.design, sample.units, len(sample.terms)).residuals
+    residuals = cross_validate(FORWARD, sample.design, sample.units, len(sample.terms)).residuals
     return residuals[:, sample.positions.argsort()] ** 2 * sample.design.error_unit
 
 

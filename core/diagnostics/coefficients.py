@@ -1,17 +1,17 @@
-"""The coefficient table of a selected model, in the file's units."""
+"""The coefficient table of a model, in the file's units."""
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Floats
 from ..sample.sample import Sample
+from ..validation.evaluate import Chosen
 from .fit import Fit
 from .robust import Estimate, robust_errors
 
-ErrorKind = Literal["classical", "weighted", "grouped", "serial"]
+ErrorKind = Literal["classical", "weighted", "grouped", "serial", "shrunk"]
 
 _ROUNDING = 1e-26  # of the response's sum of squares
 
@@ -42,7 +42,8 @@ def coefficient_table(sample: Sample, fit: Fit) -> CoefficientTable:
     peaks = np.abs(contrasts).max(axis=1)
     contrasts /= peaks[:, None]  # extreme units must not overflow when squared
 
-    values, errors = _least_squares(fit, contrasts)
+    values = contrasts @ fit.scores
+    errors = np.sqrt(fit.rss / max(fit.df, 1) * np.einsum("ij,ij->i", contrasts, contrasts))
     df, kind = np.full(fit.rank, max(fit.df, 1.0)), error_kind(sample)
     if fit.df == 0:
         errors[:] = np.nan
@@ -61,6 +62,14 @@ def coefficient_table(sample: Sample, fit: Fit) -> CoefficientTable:
     labels = sample.labels
     names = [labels[column - 1] for column in fit.used[1:]]
     return CoefficientTable(estimates[0], dict(zip(names, estimates[1:], strict=True)), kind)
+
+
+def shrunk_table(sample: Sample, model: Chosen[Any]) -> CoefficientTable:
+    values, labels = sample.design.unscaled(model.coefficients).tolist(), sample.labels
+    df = sample.rows - model.parameters
+    columns = model.fits.columns(model.size)[1:]
+    slopes = {labels[column - 1]: Estimate(values[column], None, df) for column in columns}
+    return CoefficientTable(Estimate(values[0], None, df), slopes, "shrunk")
 
 
 def error_kind(sample: Sample) -> ErrorKind:
@@ -84,15 +93,3 @@ def sign_conflicts(sample: Sample, fit: Fit) -> tuple[SignConflict, ...]:
         SignConflict(labels[fit.used[i] - 1], float(slopes[i]), float(correlations[i]))
         for i in np.flatnonzero(opposed)
     )
-
-
-def _least_squares(fit: Fit, contrasts: Floats) -> tuple[Floats, Floats]:
-    """Estimates and classical standard errors, from statsmodels."""
-    from statsmodels.regression.linear_model import OLS
-
-    # The rows rotated onto the basis and the residual: the same regression, in rank + 1 rows.
-    response = np.append(fit.scores, math.sqrt(fit.rss))
-    model = OLS(response, np.eye(fit.rank + 1, fit.rank), hasconst=False)
-    model.df_resid = max(fit.df, 1)
-    result = model.fit()
-    return contrasts @ result.params, np.sqrt(result.cov_params(r_matrix=contrasts).diagonal())

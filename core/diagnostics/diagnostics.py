@@ -4,12 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..arrays import Floats
-from ..models.forward.path import select
+from ..models.forward.path import Path, select
+from ..models.procedures import ALL_TERMS
 from ..sample.sample import Sample
 from ..sufficiency.assess import Assessment
 from ..validation.curves import Curves
 from .carry_over import Decorrelated
-from .coefficients import CoefficientTable, SignConflict, coefficient_table, sign_conflicts
+from .coefficients import (
+    CoefficientTable,
+    SignConflict,
+    coefficient_table,
+    shrunk_table,
+    sign_conflicts,
+)
 from .fit import Fit
 from .focus import Focus, focus_on
 from .influence import InfluentialRow, influential_rows
@@ -25,22 +32,31 @@ class Diagnostics:
     curves: Curves
     assessment: Assessment
 
+    @property
+    def is_shrunk(self) -> bool:
+        return not isinstance(self.assessment.trial.model.fits, Path)
+
     @cached_property
     def fit(self) -> Fit:
-        return Fit.along(self.curves.path, self.sample.design.columns, self.assessment.k1)
+        """Least squares on the model's terms."""
+        design, model = self.sample.design, self.assessment.trial.model
+        if not self.is_shrunk:
+            return Fit.along(model.fits, design.columns, model.size)
+        return Fit.along(
+            ALL_TERMS.fit(design) if model.size else self.curves.path, design.columns, 0
+        )
 
     @property
     def residuals(self) -> Floats:
         """Observed less predicted, in the response's units."""
         design = self.sample.design
-        residuals: Floats = self.fit.residuals / design.root_weights * design.scale[-1]
+        left = design.family.residuals(self.assessment.trial.model.coefficients, design.columns)
+        residuals: Floats = left / design.root_weights * design.scale[-1]
         return residuals
 
     @property
     def predictions(self) -> Floats:
-        design = self.sample.design
-        predictions: Floats = self.fit.fitted / design.root_weights * design.scale[-1]
-        return predictions + float(design.centre[-1])
+        return self.sample.response - self.residuals
 
     @property
     def has_residuals(self) -> bool:
@@ -50,15 +66,17 @@ class Diagnostics:
 
     @cached_property
     def coefficients(self) -> CoefficientTable:
+        if self.is_shrunk:
+            return shrunk_table(self.sample, self.assessment.trial.model)
         return coefficient_table(self.sample, self.fit)
 
     @cached_property
     def sign_conflicts(self) -> tuple[SignConflict, ...]:
-        return sign_conflicts(self.sample, self.fit)
+        return () if self.is_shrunk else sign_conflicts(self.sample, self.fit)
 
     @cached_property
     def stability(self) -> Stability:
-        return stability(self.sample, self.curves, self.assessment.k1)
+        return stability(self.sample, self.curves, self.assessment.forward.model.size)
 
     @property
     def f_test_terms(self) -> tuple[str, ...]:
@@ -82,7 +100,7 @@ class Diagnostics:
     def omissions(self) -> Omissions:
         if not self.has_residuals:
             return Omissions(0, ())
-        model = (*self.sample.forced, *self.curves.order[: self.assessment.k1])
+        model = self.sample.terms_at(self.assessment.term_numbers)
         return look_for_omissions(self.sample, self._decorrelated, model)
 
     @cached_property

@@ -66,6 +66,15 @@ def f_test_power(r2: float, parameters: int, rows: float) -> float:
     return power(rows * r2 / (1 - r2), parameters, rows - parameters - 1)
 
 
+def detectable_r2(parameters: int, rows: float) -> float | None:
+    """The R² for which the overall F test has 80% power."""
+    if rows < parameters + 2:
+        return None
+    df = rows - parameters - 1
+    hundredths = fewest(lambda n: n > 1e8 or power(n / 100, parameters, df) >= POWER, 700)
+    return hundredths and hundredths / (hundredths + 100 * rows)
+
+
 def power(noncentrality: float, width: int, df: float) -> float:
     """Of a 5% F test of `width` parameters."""
     from scipy.special import fdtri, ncfdtr

@@ -31,7 +31,7 @@ class Stability:
 
 def stability(sample: Sample, curves: Curves, k: int) -> Stability:
     layout, steps = sample.design.layout, max(k, 1)
-    picks = np.concatenate([refit.path.order[:steps] for refit in curves.refits])
+    picks = np.concatenate([refit.fits.order[:steps] for refit in curves.refits])
     shares = np.bincount(picks, minlength=len(layout.parents)) / len(curves.refits)
     chosen, pairs = curves.path.order[:k].tolist(), _twins(sample, curves, k)
     listed = shares > 0 if layout.candidates > _FEW_CANDIDATES else shares >= 0

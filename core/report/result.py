@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import pandas as pd
+
 from ..diagnostics.diagnostics import Diagnostics
+from ..models.model import Model
 from ..notes import Note, Weight, by_weight, sentences
 from ..sample.sample import Sample
 from ..sufficiency.assess import Assessment, Verdict
+from ..sufficiency.comparison import Alternative, compare_procedures
 from ..tables.origin import Origin
 from ..validation.curves import Curves
-from .model import Model, model_of
 from .wording.diagnostics import DiagnosticsWording, FocusWording
 from .wording.verdict import Wording, equation
 
@@ -31,11 +34,35 @@ class Result:
 
     @cached_property
     def model(self) -> Model:
-        return model_of(self.sample, self.curves, self.k1)
+        found, chosen = self.assessment, self.assessment.trial.model
+        columns, misses = chosen.fits.columns(chosen.size), found.error.misses
+        return Model.of(self.sample, found.term_numbers, columns, chosen.coefficients, misses)
+
+    def predict(self, new_rows: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
+        """`prediction`, `low`, `high` and `note` for each row, in the response's own units."""
+        return self.model.predict(new_rows, level)
+
+    @cached_property
+    def in_sample(self) -> tuple[float, float]:
+        """The model's mean squared error and R² on the rows that it was fitted to."""
+        design, coefficients = self.sample.design, self.assessment.trial.model.coefficients
+        left = design.family.residuals(coefficients, design.columns)
+        error = float(left @ left) / design.rows * design.error_unit
+        return error, 1 - error / self.curves.in_sample.baseline
+
+    @property
+    def dip_is_chance(self) -> bool:
+        """Whether the held-out curve has a K1 that the test for signal does not bear out."""
+        return self.assessment.forward.model.size != self.curves.k1
+
+    @cached_property
+    def alternatives(self) -> list[Alternative]:
+        """Each procedure on these rows. It is worked out only when asked for."""
+        return compare_procedures(self.sample, self.assessment)
 
     @property
     def equation(self) -> str:
-        return equation(self.sample.response_name, self.model)
+        return equation(self.model)
 
     @property
     def wording(self) -> Wording:

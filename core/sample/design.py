@@ -1,12 +1,13 @@
 """The numbers that selection works on: centred, scaled and weighted columns, grouped in terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from ..family import LINEAR, Family
 
 _CACHED_VALUES = 60_000  # that stay in the processor's cache from one pass to the next
 
@@ -53,6 +54,9 @@ class Layout:
         """A column to each term, and no parents."""
         return bool(self.starts[-1] == len(self.parents) and self.parents.max() < 0)
 
+    def all_forced(self) -> Self:
+        return replace(self, forced=len(self.parents))
+
     def columns_of(self, terms: Ints) -> Ints:
         if self._is_plain:
             return terms
@@ -85,6 +89,7 @@ class Design:
     layout: Layout
     centre: Floats
     scale: Floats
+    family: Family = LINEAR
 
     @classmethod
     def of(cls, x: Floats, y: Floats, layout: Layout, weights: Floats | None = None) -> Self:
@@ -114,6 +119,10 @@ class Design:
         if weights is not None:
             columns *= np.sqrt(weights)[:, None]
         return cls(columns, layout, centre, scale)
+
+    def take(self, rows: Bools) -> Self:
+        """These rows, in the same units."""
+        return replace(self, columns=self.columns[rows])
 
     @property
     def rows(self) -> int:

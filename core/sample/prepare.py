@@ -15,6 +15,7 @@ from ..settings import Settings
 from .columns import codes_among, suspect_codes
 from .design import Design
 from .ordering import time_values
+from .past import Past
 from .roles import RowPlan, choose_predictors
 from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
 from .sample import Sample
@@ -77,16 +78,19 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     suspects = [(settings.response, code) for code in suspect_codes(frame, settings.response)]
     suspects += [(each.name, code) for each in numbers for code in codes_among(each.values)]
     rows, lost = _rows_in_use(rows, plan, notes)
+    past = None
     if settings.difference:
+        past = Past.of(rows.response, rows.predictors, rows.groups, rows.times)
         rows = _differenced(rows, plan)
     response, weights = rows.response.values, _values(rows.weights)
     _require_enough(rows, len(frame), notes)
     variables = _varying(rows, notes)
     terms, not_offered = candidate_terms(variables, weights, settings)
+    all_forced = len(settings.forced) == len(terms)
     x = np.concatenate([term.values(variables) for term in terms]).T
     test_rows = read_test_rows(frame, settings.test_rows) if settings.test_rows else None
     return Sample(
-        settings=settings,
+        settings=replace(settings, procedure="all") if all_forced else settings,
         plan=plan,
         design=Design.of(x, response, layout_of(terms, settings), weights),
         units=_units(rows, plan),
@@ -96,6 +100,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         weights=weights,
         groups=rows.groups,
         times=_values(rows.times),
+        past=past,
         test_rows=None if test_rows is None else test_rows[rows.positions],
         positions=rows.positions,
         source=frame.iloc[:, :0].copy(),
@@ -192,7 +197,7 @@ def _differenced(rows: _Rows, plan: RowPlan) -> _Rows:
     def change(variable: Variable) -> Variable:
         if variable.levels is not None:
             return variable.take(later)
-        return replace(variable, values=np.diff(variable.values)[later - 1])
+        return replace(variable, values=np.diff(variable.values)[later - 1], is_change=True)
 
     predictors = [change(variable) for variable in rows.predictors]
     return replace(rows.take(later), response=change(rows.response), predictors=predictors)

@@ -1,14 +1,20 @@
 """A table made ready for regression."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
+from ..models.procedure import Procedure
+from ..models.procedures import PROCEDURES
 from ..notes import Note
 from ..settings import Settings
 from ..tables.origin import file_row
 from .design import Design
+from .encoder import Encoder
+from .past import Past
 from .roles import RowPlan
 from .terms import Term
 from .units import Units
@@ -29,6 +35,7 @@ class Sample:
     weights: Floats | None
     groups: Variable | None
     times: Floats | None
+    past: Past | None  # the rows before their changes were taken
     test_rows: Bools | None
     positions: Ints  # where each row stands in the frame
     source: pd.DataFrame  # the frame without its columns: it still knows its file's row numbers
@@ -40,6 +47,10 @@ class Sample:
     @property
     def rows(self) -> int:
         return self.design.rows
+
+    @property
+    def procedure(self) -> Procedure[Any]:
+        return PROCEDURES[self.settings.procedure]
 
     @property
     def rows_read(self) -> int:
@@ -57,6 +68,10 @@ class Sample:
     @property
     def response_name(self) -> str:
         return self.settings.predicted
+
+    def encoder(self, terms: Sequence[Term]) -> Encoder:
+        """What makes these terms' columns from any rows."""
+        return Encoder.of(terms, self.variables, self.weights, self.settings, self.past)
 
     def file_row(self, position: int) -> int:
         """The number that the file gives to the frame's row at this position."""

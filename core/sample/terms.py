@@ -18,6 +18,7 @@ from .variables import Variable
 
 _POWERS = {"square": (2, "²"), "cube": (3, "³")}
 _NAMES = {"log": "log({})", "sqrt": "√{}", "inverse": "1/{}"}
+_FORMULAS = _NAMES | {"log": "ln({})"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Term:
     function: str  # "column", "factor" or one of settings.FUNCTIONS
     sources: tuple[str, ...]  # the table's columns that it is made from
     labels: tuple[str, ...]  # what each of its coefficients multiplies
+    formulas: tuple[str, ...]  # the same, spelled out to be worked by hand
     centres: tuple[float, ...] = ()  # taken off each source before a power or product
     levels: tuple[int, ...] = ()  # the level that each of a factor's columns stands for
     reference: str | None = None  # the level that a factor's coefficients are differences from
@@ -54,7 +56,7 @@ class Term:
 def plain_term(variable: Variable) -> Term:
     name, levels = variable.name, variable.levels
     if levels is None:
-        return Term(name, "column", (name,), (name,))
+        return Term(name, "column", (name,), (name,), (variable.spelled,))
     if len(levels) > MAX_LEVELS:
         raise InputError(
             f'"{name}" has {len(levels):,} different values, and a categorical predictor can have '
@@ -63,7 +65,8 @@ def plain_term(variable: Variable) -> Term:
     # Rarest first: a level that a training set lacks is then predicted as its most common one.
     coded = tuple(range(len(levels) - 1, 0, -1))
     labels = tuple(f"{name} = {levels[level]}" for level in coded)
-    return Term(name, "factor", (name,), labels, levels=coded, reference=levels[0])
+    formulas = tuple(f"[{label}]" for label in labels)
+    return Term(name, "factor", (name,), labels, formulas, levels=coded, reference=levels[0])
 
 
 class FunctionMaker:
@@ -71,7 +74,7 @@ class FunctionMaker:
 
     def __init__(self, variables: Mapping[str, Variable], weights: Floats | None) -> None:
         self._variables, self._weights = variables, weights
-        self._centred: dict[str, tuple[float, str]] = {}
+        self._centred: dict[str, tuple[float, str, str]] = {}
 
     def obstacle(self, function: str, name: str) -> str | None:
         """Why this function of this column is not offered."""
@@ -97,11 +100,12 @@ class FunctionMaker:
     def term(self, function: str, *sources: str) -> Term:
         if function in _NAMES:
             name = _NAMES[function].format(sources[0])
-            return Term(name, function, sources, (name,))
-        centres, labels = zip(*(self._centre(source) for source in sources), strict=True)
+            formula = _FORMULAS[function].format(self._variables[sources[0]].spelled)
+            return Term(name, function, sources, (name,), (formula,))
+        centres, labels, spelled = zip(*(self._centre(source) for source in sources), strict=True)
         mark = _POWERS[function][1] if function in _POWERS else ""
         name, label = " × ".join(sources) + mark, " × ".join(labels) + mark
-        return Term(name, function, sources, (label,), centres)
+        return Term(name, function, sources, (label,), (" × ".join(spelled) + mark,), centres)
 
     def offered(self, functions: Sequence[str]) -> Iterator[Term]:
         for function in functions:
@@ -109,14 +113,16 @@ class FunctionMaker:
             for sources in combinations(names, 2 if function == "product" else 1):
                 yield self.term(function, *sources)
 
-    def _centre(self, name: str) -> tuple[float, str]:
+    def _centre(self, name: str) -> tuple[float, str, str]:
         if name not in self._centred:
             variable = self._variables[name]
             centre = float(np.average(variable.values, weights=self._weights))
             decimals = 5 - math.floor(math.log10(np.ptp(variable.values)))
             shown = np.format_float_positional(abs(round(centre, decimals)), trim="-")
-            subject = f"[{plain_term(variable).labels[0]}]" if variable.levels else name
-            self._centred[name] = centre, f"({subject} {'+' if centre < 0 else '−'} {shown})"
+            spelled = plain_term(variable).formulas[0]
+            less = f"{'+' if centre < 0 else '−'} {shown}"
+            subject = spelled if variable.levels else name
+            self._centred[name] = centre, f"({subject} {less})", f"({spelled} {less})"
         return self._centred[name]
 
 
@@ -146,14 +152,14 @@ def candidate_terms(
                 "of one that is on offer, has that name."
             )
     forced = [by_name.pop(name) for name in settings.forced]
-    if not by_name:
-        raise InputError("Every predictor is forced, so there is no term left to choose.")
     return forced + list(by_name.values()), _not_offered(maker, variables, settings)
 
 
 def layout_of(terms: Sequence[Term], settings: Settings) -> Layout:
     widths = np.array([len(term.labels) for term in terms])
-    return Layout.of(widths, len(settings.forced), _parents(terms) if settings.hierarchy else None)
+    # With all of them forced the model is a fixed one, and the paper's curves take them as free.
+    forced = 0 if len(settings.forced) == len(terms) else len(settings.forced)
+    return Layout.of(widths, forced, _parents(terms) if settings.hierarchy else None)
 
 
 def _parents(terms: Sequence[Term]) -> Ints:

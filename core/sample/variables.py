@@ -1,6 +1,7 @@
 """Columns as arrays: numbers, or the level codes of a factor."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -25,6 +26,18 @@ class Variable:
     name: str
     values: Floats  # NaN where missing; for a factor, indices into `levels`
     levels: tuple[str, ...] | None = None
+    codes_of_levels: Mapping[str, str] = field(
+        default_factory=dict
+    )  # a labelled file's: code, label
+    is_date: bool = False  # the values are days since 1970
+    is_change: bool = False  # since the row before
+
+    @property
+    def spelled(self) -> str:
+        """What its values are, as an equation must say."""
+        if self.is_change:
+            return f"({'days since the last' if self.is_date else 'change in'} {self.name})"
+        return f"(days from 1970-01-01 to {self.name})" if self.is_date else self.name
 
     def take(self, rows: Ints) -> Self:
         return replace(self, values=self.values[rows])
@@ -49,7 +62,7 @@ def with_levels_ranked(factor: Variable, response: Floats, pairs_by_name: bool =
         kept.sort(key=names.__getitem__)
     place = np.zeros(len(names))
     place[kept] = np.arange(len(kept))
-    return Variable(factor.name, place[codes], tuple(names[level] for level in kept))
+    return replace(factor, values=place[codes], levels=tuple(names[level] for level in kept))
 
 
 def without_missing_codes(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
@@ -69,7 +82,12 @@ def read_factor(frame: pd.DataFrame, name: str) -> Variable:
     ]
     if len(set(levels)) < len(levels):  # two codes with one label
         levels = [f"{label} ({code})" for label, code in zip(levels, found, strict=True)]
-    return Variable(name, np.where(codes < 0, np.nan, codes), tuple(levels))
+    coded = {f"{code:.15g}": label for code, label in labels.items()}
+    return Variable(name, np.where(codes < 0, np.nan, codes), tuple(levels), coded)
+
+
+def read_date(frame: pd.DataFrame, name: str) -> Variable:
+    return Variable(name, time_values(frame, name) / _SECONDS_A_DAY, is_date=True)
 
 
 def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> Variable:
@@ -79,9 +97,9 @@ def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> V
     if column.problem:
         raise ColumnError(column.problem, name)
     if column.kind == "date":
-        return Variable(name, time_values(frame, name) / _SECONDS_A_DAY)
+        return read_date(frame, name)
     if column.kind == "number" or name in settings.numeric:
-        return _read_number(frame, name, "predictor")
+        return read_number(frame, name, "predictor")
     return read_factor(frame, name)
 
 
@@ -108,7 +126,7 @@ def read_response(frame: pd.DataFrame, settings: Settings) -> Variable:
                 "linear regression predicts a number. Choose another column or, if the codes are "
                 "a scale such as a rating, declare the column numeric."
             )
-    response = _read_number(frame, name, "response")
+    response = read_number(frame, name, "response")
     if not settings.log_response:
         return response
     for position in np.flatnonzero(response.values <= 0)[:1]:
@@ -133,7 +151,7 @@ def read_test_rows(frame: pd.DataFrame, name: str) -> Bools:
     return np.isin(marks.values, [code for code, word in enumerate(words) if word in _TRUE])
 
 
-def _read_number(frame: pd.DataFrame, name: str, role: str) -> Variable:
+def read_number(frame: pd.DataFrame, name: str, role: str) -> Variable:
     column = frame[name]
     if column.dtype.kind in "biuf":
         values = column.to_numpy(dtype=float, na_value=np.nan)

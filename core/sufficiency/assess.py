@@ -1,15 +1,17 @@
 """From the curves to the verdict."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from ..arrays import Ints
+from ..models.forward.path import Path
 from ..progress import Progress, silent
 from ..sample.sample import Sample
 from ..validation.curves import Curves
 from .dependence import Dependence, measure_dependence
-from .expected_error import ExpectedError, expected_error, repeated_folds
+from .expected_error import ExpectedError, expected_error
 from .learning import LearningCurve
 from .rows_needed import (
     FEWEST_GROUPS,
@@ -21,6 +23,7 @@ from .rows_needed import (
 from .signal import Signal, look_for_signal
 from .slow_series import unseen_error
 from .tails import LoneValue, lone_value
+from .trial import Trial, forward_trials, trial_of
 
 Verdict = Literal["sufficient", "borderline", "insufficient", "no signal"]
 Obstacle = Literal["exact fit", "too few rows", "too few groups"]
@@ -33,7 +36,8 @@ _EXACT = 1e-12  # of the response's variance left unexplained
 class Assessment:
     verdict: Verdict | None
     obstacle: Obstacle | None  # why there is no verdict
-    k1: int  # the number of terms recommended
+    trial: Trial[Any]  # of the procedure that the settings name
+    forward: Trial[Path]
     signal: Signal
     dependence: Dependence
     error: ExpectedError  # of the recommended model
@@ -42,6 +46,18 @@ class Assessment:
     lone_value: LoneValue | None
     rows_needed: RowsNeeded | None = None
     learning: LearningCurve | None = None  # for `assumed_r2` where the verdict is "no signal"
+
+    @property
+    def term_numbers(self) -> Ints:
+        """The recommended model's terms in the design, forced ones first."""
+        model, layout = self.trial.model, self.trial.design.layout
+        entered = layout.term_of_column[model.fits.columns(model.size)].tolist()
+        return np.array(list(dict.fromkeys([*range(layout.forced), *entered]))[1:], np.int64)
+
+    @property
+    def k1(self) -> int:
+        """The number of terms recommended, forced ones aside."""
+        return len(self.term_numbers) + 1 - self.trial.design.layout.forced
 
     @property
     def too_few_to_tell(self) -> bool:
@@ -57,19 +73,23 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
     k1 = curves.k1 if signal.found or obstacle else 0
     dependence = measure_dependence(sample, curves)
     rows = dependence.effective_rows
-    fits = repeated_folds(sample, curves, fold_rng)
-    sizes = [k1] * len(fits)
     unseen = 0.0 if obstacle == "exact fit" else unseen_error(sample, curves, k1)
-    error = expected_error(sample, curves, fits, sizes, rows, unseen)
-    f_test_sizes = [fit.path.f_test_terms() for fit in fits]
+    forward, by_f_test = forward_trials(sample, curves, k1, fold_rng)
+    trial: Trial[Any] = forward
+    error = forward_error = expected_error(sample, forward, rows, unseen)
+    if (procedure := sample.procedure) is not forward.procedure:
+        splits = forward.splits if procedure.tunes else []
+        trial = trial_of(procedure, sample, splits, signal.found or bool(obstacle), progress)
+        error = expected_error(sample, trial, rows, unseen)
     found = Assessment(
         verdict=None if obstacle else "no signal",
         obstacle=obstacle,
-        k1=k1,
+        trial=trial,
+        forward=forward,
         signal=signal,
         dependence=dependence,
         error=error,
-        f_test_error=expected_error(sample, curves, fits, f_test_sizes, rows, unseen),
+        f_test_error=expected_error(sample, by_f_test, rows, unseen),
         r2_ceiling=_r2_ceiling(curves, rows),
         lone_value=lone_value(sample),
     )
@@ -82,7 +102,7 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         )
         return replace(found, rows_needed=needed, learning=learning)
     needed, learning = rows_for_observed_signal(
-        sample, curves, error, dependence, found.lone_value, rehearsal_rng, progress
+        sample, curves, error, forward_error, dependence, found.lone_value, rehearsal_rng, progress
     )
     verdict = needed.verdict_for(sample.rows)
     return replace(found, verdict=verdict, rows_needed=needed, learning=learning)

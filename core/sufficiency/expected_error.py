@@ -5,30 +5,26 @@ K1 shares less of that luck, and fitting on four fifths of the rows offsets most
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
+from ..models.misses import Misses
 from ..sample.design import Design
 from ..sample.sample import Sample
-from ..validation.curves import Curves, Refit
-from ..validation.leave_one_out import unit_losses
-from ..validation.splits import PARTS, repeated_fifths
-from ..validation.trace import SUBSAMPLES, refit
+from ..sample.splits import PARTS
+from ..validation.evaluate import null_residuals, null_residuals_by_unit, unit_losses
+from .trial import Trial
 
 _Z90 = 1.645
 _FURTHEST = math.log(16) / _Z90  # leaning stops at four times the typical error
-_WORK = 3e7  # for the repeats, counted in about nanoseconds
-_MOST_REPEATS = 20
 # Past this multiple of Algorithm 2's error, the refits have failed for want of the missing fifth.
 _CLIFF = 2
-_ROOMY = 0.5  # parameters per row up to which a refit is never made smaller
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ExpectedError:
     """Mean squared error on new data, with a 90% interval, in the response's squared units."""
 
@@ -39,7 +35,8 @@ class ExpectedError:
     tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
     lean: float  # how much further intervals reach up, for large errors not yet seen
     covered: float  # the share of held-out errors within ±√estimate
-    repeats: int  # of the five folds
+    repeats: int  # of the five folds; 0 where Algorithm 2's folds served
+    misses: Misses
     unseen: float  # the log of the factor by which a short series' figures were raised
 
     def interval(self, z: float = _Z90) -> tuple[float, float]:
@@ -75,54 +72,13 @@ class ExpectedError:
         return 1 - (1 - self.r2) * math.exp(-_Z90 * self.r2_error)
 
 
-def _uncrowded(fit: Refit, k: int) -> Floats:
-    """The refit's model of k terms, or a smaller one where those would nearly fill its rows.
-
-    A model that just fits in all the rows explodes on four fifths of them, which says nothing
-    about its error. Four fifths of its parameters are as crowded there as it is itself.
-    """
-    ranks = fit.path.ranks[: k + 1]
-    room = max(_ROOMY * fit.path.rows, 0.8 * ranks[-1], ranks[0])
-    coefficients: Floats = fit.coefficients[(ranks <= room).sum() - 1]
-    return coefficients
-
-
-def repeated_folds(sample: Sample, curves: Curves, rng: np.random.Generator) -> list[Refit]:
-    """Algorithm 3's refits, and as many more as are cheap.
-
-    With few or extreme rows one split can decide the mean, and the seed would show in the answer.
-    """
-    design, fits = sample.design, list(curves.refits[:SUBSAMPLES])
-    width = design.columns.shape[1]
-    work = PARTS * (1.5e5 + design.rows * width * (width + 40) / 25)
-    more = max(PARTS * min(int(_WORK / work), _MOST_REPEATS) - SUBSAMPLES, 0)
-    steps = max(curves.k1, *(fit.path.f_test_terms() for fit in fits))
-    splits = islice(repeated_fifths(sample.units, rng), more)
-    return fits + [refit(design, split, steps) for split in splits]
-
-
-def _fold_residuals(sample: Sample, fits: Sequence[Refit], sizes: Sequence[int]) -> Floats:
-    """Held-out residuals, refit by row, of each refit's model of that size; NaN where untested."""
-    coefficients = np.array([_uncrowded(fit, k) for fit, k in zip(fits, sizes, strict=True)])
-    residuals = np.column_stack([-coefficients, np.ones(len(fits))]) @ sample.design.columns.T
-    return np.where([fit.split.test for fit in fits], residuals, np.nan)
-
-
-def _mean_squares(residuals: Floats) -> Floats:
+def mean_squares(residuals: Floats) -> Floats:
     """By row, over the repeats. One whose folds picked a column with a wild value is reined in."""
     squares = residuals**2
     levels = np.maximum(np.nanmean(squares.reshape(len(squares) // PARTS, -1), axis=1), 1e-300)
     squares *= np.minimum(_CLIFF * np.median(levels) / levels, 1).repeat(PARTS)[:, None]
     means: Floats = np.nanmean(squares, axis=0)
     return means
-
-
-def _error_of_the_mean(sample: Sample, fits: Sequence[Refit]) -> float:
-    """On the same splits, so that a model with no term has an R² of 0."""
-    root, y = sample.design.root_weights, sample.design.y
-    train, test = np.array([[fit.split.train, fit.split.test] for fit in fits]).transpose(1, 0, 2)
-    means = (train @ (root * y)) / (train @ (root * root))
-    return float(((y - means[:, None] * root) ** 2).mean(axis=0, where=test).mean())
 
 
 def _lean(design: Design, tail: float, rows: float) -> float:
@@ -134,25 +90,27 @@ def _lean(design: Design, tail: float, rows: float) -> float:
 
 
 def expected_error(
-    sample: Sample,
-    curves: Curves,
-    fits: Sequence[Refit],
-    sizes: Sequence[int],
-    effective_rows: float,
-    unseen: float,
+    sample: Sample, trial: Trial[Any], effective_rows: float, unseen: float
 ) -> ExpectedError:
-    """For a rule that keeps `sizes[i]` terms in refit i."""
     design, units = sample.design, sample.units
-    residuals = _fold_residuals(sample, fits, sizes)
-    by_row = np.sqrt(_mean_squares(residuals))
+    if trial.procedure.tunes:
+        residuals, splits = trial.fold_residuals, trial.splits
+        by_row, repeats = np.sqrt(mean_squares(residuals)), len(splits) // PARTS
+        train, test = np.array([[split.train, split.test] for split in splits]).transpose(1, 0, 2)
+        # On the same splits, so that a model with no term has an R² of 0.
+        baseline = float((null_residuals(design, train) ** 2).mean(axis=0, where=test).mean())
+        luck = 1 + 1 / sample.rows  # what is left of it costs about one parameter
+    else:  # nothing was picked on Algorithm 2's folds, and they lack the fewest rows
+        by_row, residuals, repeats, luck = trial.held_out, trial.held_out[None], 0, 1.0
+        baseline = float((null_residuals_by_unit(design, units) ** 2).mean())
     losses, about_mean = unit_losses(by_row, units), unit_losses(design.y, units)
     estimate = max(float(losses.mean()), 1e-300)
     # Scaled from units to effective rows, so that it is 2 for normal noise in any design.
     tail = float((losses / estimate).var()) * effective_rows / units.count
-    inflation = 1 + 4 * float(np.mean(sizes)) / effective_rows
-    baseline = _error_of_the_mean(sample, fits) * design.error_unit
+    inflation = 1 + 4 * trial.terms / effective_rows
+    baseline *= design.error_unit
     paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / units.count
-    ceiling = _CLIFF * curves.cross_validation.d[round(float(np.median(sizes)))] / design.error_unit
+    ceiling = _CLIFF * trial.held_out_error
     overshoot = max(math.log(estimate / max(ceiling, 1e-300)), 0)
     estimate, doubt = estimate * math.exp(-overshoot), min(overshoot / 2, 1) ** 2
     explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
@@ -160,7 +118,7 @@ def expected_error(
     estimate, baseline = estimate * math.exp(unseen), baseline * math.exp(unseen)
     within = np.abs(residuals) <= math.sqrt(estimate) * design.root_weights
     weights = design.root_weights**2
-    luck = 1 + 1 / sample.rows  # what is left of it costs about one parameter
+    stretch = design.scale[-1] * math.exp(unseen / 2 - overshoot / 2)
     return ExpectedError(
         estimate=estimate * design.error_unit * luck,
         baseline=baseline * luck,
@@ -169,6 +127,7 @@ def expected_error(
         tail=tail,
         lean=_lean(design, tail, effective_rows),
         covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
-        repeats=len(fits) // PARTS,
+        repeats=repeats,
+        misses=Misses.of(residuals / design.root_weights * stretch, weights, effective_rows),
         unseen=unseen,
     )

@@ -3,13 +3,15 @@
 import math
 from dataclasses import dataclass
 from statistics import median_low
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..models.procedure import Procedure
 from ..progress import Progress
-from .world import SCREENED_ABOVE, SCREENED_TO, World
+from .pilot import Pilot
 
 # The budget counts work, in units of about a nanosecond, and not time: results must not depend
 # on the machine. Samples that took longer to read get more.
@@ -18,7 +20,6 @@ _WORK_PER_VALUE = 400
 _PRECISION = 0.03  # relative standard error at which to stop early
 _VAGUE = 0.1  # and above which a sample with extreme rows gets up to three times the budget
 _ERRATIC = 2  # the costs' variance over their squared mean: without such rows it stays below this
-_FEWEST_DRAWN = 8
 # A draw that lacks one extreme row can miss it by any amount, and must not decide the answer alone.
 _WILDEST = 500  # times the median cost
 _BANDWIDTH = 0.3  # in log rows
@@ -54,36 +55,36 @@ class LearningCurve:
 
 
 class Rehearsals:
-    """Runs of the whole procedure in one world, at several sizes, within a fixed budget."""
+    """Runs of a procedure on one population, at several sizes, within a fixed budget."""
 
-    def __init__(self, world: World, rng: np.random.Generator, progress: Progress) -> None:
-        self._world, self._rng, self._progress = world, rng, progress
+    def __init__(
+        self, pilot: Pilot, procedure: Procedure[Any], rng: np.random.Generator, progress: Progress
+    ) -> None:
+        self._pilot, self._procedure, self._rng, self._progress = pilot, procedure, rng, progress
+        # A model that cannot shrink spends so many rows before it gains from any.
+        self._sunk = 0 if procedure.tunes else len(pilot.coefficients) + 1
         self._log_rows: list[float] = []
-        self._costs: list[float] = []  # excess × rows: nearly constant, so it smooths well
-        self._budget = min(max(_WORK, _WORK_PER_VALUE * world.design.columns.size), 4 * _WORK)
+        self._costs: list[float] = []  # excess × rows to spare: nearly constant, so it smooths well
+        self._budget = min(max(_WORK, _WORK_PER_VALUE * pilot.design.columns.size), 4 * _WORK)
         self._spent = 0.0
 
     def run(self, rows: float, until_spent: float, at_least: int) -> None:
         """Rehearse at this size until that share of the budget is gone, or the mean is precise."""
-        design = self._world.design
-        fewest = _FEWEST_DRAWN + design.layout.forced_columns
-        rows = max(rows, fewest)
-        terms = self._world.terms_worth_keeping(rows)
-        parameters = round(terms * float(design.layout.widths.mean()))
-        drawn = round(min(rows, max(400, 10 * parameters + 2 * fewest)))
-        first_try = 3 * terms // 2 + 6
-        share = _work(drawn, design.columns.shape[1], 3 * parameters // 2 + 6) / self._budget
-        plan, earlier = self._world.stand_in(rows, drawn), self._costs
+        pilot, procedure, earlier = self._pilot, self._procedure, self._costs
+        rows = max(rows, self._sunk + pilot.fewest)
+        share = pilot.work(procedure, rows) / self._budget
+        precision = _PRECISION if procedure.tunes else _PRECISION / 2  # its range is narrower
         costs: list[float] = []
         while len(costs) < at_least or self._spent < until_spent:
             self._progress("Rehearsing on larger and smaller samples", min(self._spent, 1.0))
-            costs.append(self._world.rehearse(plan, first_try, self._rng) * rows)
+            costs.append(pilot.rehearse(procedure, rows, self._rng) * (rows - self._sunk))
             self._log_rows.append(math.log(rows))
             self._spent += share
-            ceiling = _WILDEST * median_low(costs)
-            self._costs = earlier + [min(cost, ceiling) for cost in costs]
-            if len(costs) % 10 == 0 and self.relative_error(rows) < _PRECISION:
-                break
+            if len(costs) % (10 if procedure.tunes else 40) == 0:
+                self._costs = earlier + _reined_in(costs)
+                if self.relative_error(rows) < precision:
+                    break
+        self._costs = earlier + _reined_in(costs)
 
     def solve(self, goal: float) -> None:
         """Spend the rest of the budget closing in on the size at which the error is `goal`."""
@@ -99,19 +100,20 @@ class Rehearsals:
         """Of the excess at this size, from the number of rehearsals alone."""
         weights = self._weights(np.array([rows]))[0]
         # A few rehearsals cannot show their own spread; that of a χ² bounds it from below.
-        least = 2 / (self._world.terms_worth_keeping(rows) + 2)
+        least = 2 / (self._pilot.terms(rows) + 2)
         return math.sqrt(np.clip(self._spread(rows), least, _WILDEST) * (weights @ weights))
 
     def curve(self, goal: float = 0.0) -> LearningCurve:
-        world = self._world
-        rows = np.geomspace(4, 2 * math.exp(max(self._log_rows)), 120)
+        pilot = self._pilot
+        rows = np.geomspace(max(self._sunk + 1, 4), 2 * math.exp(max(self._log_rows)), 120)
         sizes = np.unique(self._log_rows)
         at_sizes = np.maximum(self._weights(np.exp(sizes)) @ np.array(self._costs), 1e-300)
         cost = np.exp(np.interp(np.log(rows), sizes, np.log(at_sizes)))
-        # With very few rows the procedure falls back on the mean, which bounds its error.
-        excess = np.minimum(cost / rows, world.signal + 4 * (world.signal + world.noise) / rows)
+        excess = cost / (rows - self._sunk)
+        if self._procedure.tunes:  # with very few rows it falls back on the mean
+            excess = np.minimum(excess, pilot.variance - pilot.floor + 4 * pilot.variance / rows)
         falling = np.minimum.accumulate(excess) * rows**-1e-9
-        return LearningCurve(rows, np.maximum(falling, 1e-300), world.noise, goal)
+        return LearningCurve(rows, np.maximum(falling, 1e-300), pilot.floor, goal)
 
     def _spread(self, rows: float) -> float:
         weights, costs = self._weights(np.array([rows]))[0], np.array(self._costs)
@@ -124,9 +126,6 @@ class Rehearsals:
         return weights
 
 
-def _work(rows: int, width: int, steps: int) -> float:
-    """About what one rehearsal costs: drawing, factoring, then each fold's steps."""
-    drawing = 2.5e5 + 2 * rows * width
-    width = SCREENED_TO + 2 * steps if width > SCREENED_ABOVE else width
-    steps = min(steps, width, rows)
-    return drawing + rows * (width * min(width, rows) / 20 + steps * (30 + width + width**2 / 100))
+def _reined_in(costs: list[float]) -> list[float]:
+    ceiling = _WILDEST * median_low(costs or [0.0])
+    return [min(cost, ceiling) for cost in costs]

@@ -11,11 +11,11 @@ from ..sample.sample import Sample
 from ..settings import Settings
 from ..validation.curves import Curves
 from .dependence import Dependence
-from .doubt import Z80, Doubt
 from .expected_error import ExpectedError
 from .learning import LearningCurve, Rehearsals
+from .margins import Z80, Uncertainty
+from .pilot import observed_pilot, supposed_pilot
 from .tails import LoneValue
-from .world import observed_world, supposed_world
 
 FEWEST_TO_JUDGE = 10
 FEWEST_GROUPS = 5
@@ -51,7 +51,7 @@ def fewest_rows(sample: Sample) -> int:
     """That a verdict takes: ten beyond the forced terms' parameters, and five groups."""
     layout, units = sample.design.layout, sample.units
     groups = FEWEST_GROUPS if units.structure == "grouped" else 0
-    forced = layout.forced_columns - 1
+    forced = (layout if sample.procedure.tunes else layout.all_forced()).forced_columns - 1
     return max(FEWEST_TO_JUDGE + forced, math.ceil(groups * sample.rows / units.count))
 
 
@@ -59,18 +59,20 @@ def rows_for_observed_signal(
     sample: Sample,
     curves: Curves,
     error: ExpectedError,
+    forward: ExpectedError,
     dependence: Dependence,
     lone: LoneValue | None,
     rng: np.random.Generator,
     progress: Progress,
 ) -> tuple[RowsNeeded, LearningCurve]:
+    """The population is built from `forward` selection's findings, whatever is rehearsed on it."""
     settings, k = sample.settings, max(curves.k1, 1)
     # The best model's R² lies between the held-out and the in-sample figure.
-    r2 = min((max(error.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
-    world = observed_world(sample, curves, k, r2)
-    doubt = Doubt.of(sample, curves, k, r2, error, dependence.effective_rows, lone)
+    r2 = min((max(forward.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
+    pilot = observed_pilot(sample, curves, k, r2)
+    doubt = Uncertainty.of(sample, curves, k, r2, forward, dependence.effective_rows, lone)
     stretch = dependence.design_effect * math.exp(doubt.correction)
-    rehearsals, here = Rehearsals(world, rng, progress), sample.rows / stretch
+    rehearsals, here = Rehearsals(pilot, sample.procedure, rng, progress), sample.rows / stretch
     rehearsals.run(here, until_spent=0.12, at_least=2)
 
     def unit() -> float:
@@ -78,8 +80,8 @@ def rows_for_observed_signal(
         return error.estimate / float(rehearsals.curve().error_at(here))
 
     acceptable = settings.acceptable_error
-    goal = acceptable**2 / unit() if acceptable else world.noise + settings.tolerance * world.stake
-    if goal > world.noise:
+    goal = acceptable**2 / unit() if acceptable else pilot.floor + settings.tolerance * pilot.stake
+    if goal > pilot.floor:
         rehearsals.solve(goal)
     curve = rehearsals.curve(goal).scaled(stretch, unit())
     if acceptable:
@@ -96,7 +98,7 @@ def rows_for_observed_signal(
 
 
 def _range_for_acceptable_error(
-    curve: LearningCurve, error: ExpectedError, doubt: Doubt, sample: Sample
+    curve: LearningCurve, error: ExpectedError, doubt: Uncertainty, sample: Sample
 ) -> RowsNeeded:
     """The whole curve is as uncertain as today's error, and more so the further it is followed."""
     rows = sample.rows
@@ -117,15 +119,15 @@ def rows_for_supposed_signal(
 ) -> tuple[RowsNeeded, LearningCurve]:
     """For an R² that the user names. The range runs from a few strong effects to all equal."""
     settings, unit = sample.settings, sample.design.error_unit
-    world, width = supposed_world(sample, curves, r2, rng), sample.design.x.shape[1]
-    rehearsals = Rehearsals(world, rng, progress)
+    pilot, width = supposed_pilot(sample, curves, r2, rng), sample.design.x.shape[1]
+    rehearsals = Rehearsals(pilot, sample.procedure, rng, progress)
     rehearsals.run(sample.rows / dependence.design_effect, until_spent=0.1, at_least=2)
     acceptable = settings.acceptable_error
-    goal = acceptable**2 / unit if acceptable else world.noise + settings.tolerance * world.stake
+    goal = acceptable**2 / unit if acceptable else pilot.floor + settings.tolerance * pilot.stake
     per_parameter = math.inf
-    if goal > world.noise:
+    if goal > pilot.floor:
         rehearsals.solve(goal)
-        per_parameter = world.noise / (goal - world.noise) * sample.rows / dependence.effective_rows
+        per_parameter = pilot.floor / (goal - pilot.floor) * sample.rows / dependence.effective_rows
     curve = rehearsals.curve(goal).scaled(dependence.design_effect, unit)
     needed = curve.rows_for(curve.goal)
     low = min(needed / 1.25, per_parameter * min(width, 6))

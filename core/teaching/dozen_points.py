@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..models.forward.held_out import residuals_along
+from ..models.procedures import FORWARD
 from ..sample.simulate import Simulation
-from ..validation.splits import each_unit
-from ..validation.trace import refit
+from ..sample.splits import each_unit
+from ..validation.evaluate import refit, residuals_on_test_rows
 from .marking import Marked, mark
 
 Algorithm = Literal["split", "leave_one_out", "subsample"]
@@ -56,12 +56,15 @@ def dozen_points(seed: int = 0) -> DozenPoints:
     left_to_right = sample.variables["x1"].values.argsort()
     folds = list(each_unit(sample.units))
     fifths = curves.refits[:STEPS]
-    fits = {"split": fifths, "leave_one_out": [refit(design, folds[i], 1) for i in left_to_right]}
+    fits = {
+        "split": fifths,
+        "leave_one_out": [refit(FORWARD, design, folds[i], 1) for i in left_to_right],
+    }
 
     steps: dict[Algorithm, list[Step]] = {"split": [], "leave_one_out": []}
     for algorithm, found in steps.items():
         for fit in fits[algorithm]:
-            misses = residuals_along(fit.path, design.columns[fit.split.test], 1)[1]
+            misses = residuals_on_test_rows(design, fit)[1]
             score = float(np.mean(misses**2) * design.error_unit)
             found.append(Step(fit.split.test, design.unscaled(fit.coefficients[1]), score))
     steps["subsample"] = [

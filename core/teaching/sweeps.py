@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..models.procedures import FORWARD
 from ..progress import Progress, silent
 from ..sample.prepare import prepare
 from ..sample.simulate import Simulation, simulate
-from ..validation.leave_one_out import cross_validate, unit_losses
-from ..validation.rules import level_point
+from ..validation.evaluate import recommend
 from .marking import models_on
 from .repeat import replicas, run_each
 
@@ -57,9 +57,7 @@ def _one_sample(simulation: Simulation) -> tuple[float, float, float]:
     """Algorithm 2 alone, since the other curves would take most of the time."""
     simulated = simulate(simulation)
     sample, truth = prepare(simulated.frame, simulated.settings), simulated.truth
-    validated = cross_validate(sample.design, sample.units, None)
-    losses = unit_losses(validated.residuals, sample.units)
-    k1 = level_point(losses.mean(axis=1), losses)
-    models, floor = models_on(validated.path, sample, truth), truth.floor
+    chosen = recommend(FORWARD, sample.design, sample.units)
+    k1, models, floor = chosen.size, models_on(chosen.fits, sample, truth), truth.floor
     shortfall = (models.true_error[k1] - floor) / min(floor, truth.variance - floor)
     return k1, k1 - models.garbage(k1), shortfall

@@ -8,8 +8,8 @@ from ..arrays import Floats
 from ..models.forward.path import Path
 from ..notes import Note
 from ..sample.terms import Term
+from .evaluate import Refit
 from .rules import Shape
-from .splits import Split
 
 _CLEAR_DIP = 0.2  # held-out R²
 
@@ -85,15 +85,6 @@ class SubsampleCurve:
 
 
 @dataclass(frozen=True, eq=False)
-class Refit:
-    """Selection run again on about four fifths of the rows."""
-
-    split: Split
-    path: Path
-    coefficients: Floats  # k by design column
-
-
-@dataclass(frozen=True, eq=False)
 class Curves:
     path: Path  # selection on all rows; it may run past the curves' last k
     order: tuple[Term, ...]  # order[k − 1] enters at k
@@ -104,7 +95,7 @@ class Curves:
     cross_validation: HeldOutCurve  # Algorithm 2
     subsample: SubsampleCurve  # Algorithm 3
     residuals: Floats  # Algorithm 2's at its K1, in the design's units
-    refits: tuple[Refit, ...]  # five at a time test on every row once
+    refits: tuple[Refit[Path], ...]  # five at a time test on every row once
     f_test_terms: int
     shape: Shape | None
     cut_off: bool  # there are more terms than the curves show

@@ -1,7 +1,6 @@
 """Algorithm 2's curve and its K1, from a design or straight from arrays."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -9,82 +8,13 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..models.forward.held_out import held_out_residuals, residuals_along
-from ..models.forward.path import Path, select
+from ..models.procedures import FORWARD
+from ..models.size_rule import level_point, standard_error
 from ..options import require_whole
-from ..progress import Progress, silent
 from ..sample.design import Design, Layout
 from ..sample.units import Units
 from .curves import HeldOutCurve
-from .rules import level_point, standard_error
-from .splits import PARTS, smallest_training
-
-_ALL_TERMS_UP_TO = 60  # with more candidates the curve is extended only as far as it needs
-_WELL_PAST = 0.7  # the minimum lies within this share of the curve
-
-
-@dataclass(frozen=True, eq=False)
-class Validated:
-    path: Path
-    residuals: Floats  # held out: k by row
-
-
-def cross_validate(
-    design: Design,
-    units: Units,
-    max_terms: int | None,
-    progress: Progress = silent,
-    first_try: int | None = None,
-) -> Validated:
-    """Algorithm 2, by default to a k that lies well past the minimum.
-
-    That k is found by doubling `first_try`, which a caller that can guess it may give.
-    """
-    columns, layout = design.columns, design.layout
-    if max_terms is None:
-        most_parameters = max(smallest_training(units) - 2, layout.forced_columns + 1)
-        if first_try is None and layout.candidates > _ALL_TERMS_UP_TO:
-            first_try = max(min(max(design.rows // 10, 20), 40), _past_the_minimum(design, units))
-        limit = min(first_try or layout.candidates, layout.candidates)
-    else:
-        most_parameters, limit = design.rows, min(max_terms, layout.candidates)
-    most_parameters = min(most_parameters, design.rows - units.largest - 1)
-    while True:
-        # The path runs on a little, as folds choose fastest among terms that it has ranked.
-        path = select(columns, layout, min(2 * limit, layout.candidates))
-        if path.ranks[0] > most_parameters:
-            raise InputError(
-                f"The forced terms take {path.ranks[0]} parameters, too many to test on "
-                f"{design.rows} rows. Force fewer."
-            )
-        k = min(limit, int(path.ranks.searchsorted(most_parameters, "right")) - 1)
-        residuals = held_out_residuals(columns, path, units, k, progress)
-        if max_terms is not None or k < limit or limit >= layout.candidates:
-            return Validated(path, residuals)
-        if np.einsum("ki,ki->k", residuals, residuals).argmin() <= _WELL_PAST * k:
-            return Validated(path, residuals)
-        limit = min(2 * limit, layout.candidates)
-
-
-def _past_the_minimum(design: Design, units: Units) -> int:
-    """A k well past where one split's whole curve is lowest.
-
-    Among many equal effects Algorithm 2's curve stays level for dozens of terms before it falls,
-    so its own first stretch cannot say where to stop.
-    """
-    test = units.codes % PARTS == 0
-    path = select(design.columns[~test], design.layout, design.layout.candidates)
-    errors = residuals_along(path, design.columns[test], path.steps) ** 2
-    return math.ceil(level_point(errors.mean(axis=1)) / _WELL_PAST)
-
-
-def unit_losses(residuals: Floats, units: Units) -> Floats:
-    """Squared errors summed over each unit, scaled so that their mean is the mean over rows."""
-    squares = residuals * residuals
-    if units.count == squares.shape[-1]:
-        return squares
-    sums: Floats = np.add.reduceat(squares, units.bounds[:-1], axis=-1)
-    return sums * float(units.count / squares.shape[-1])
+from .evaluate import cross_validate
 
 
 def held_out_curve(losses: Floats, baseline: float, rows: int, error_unit: float) -> HeldOutCurve:
@@ -105,7 +35,7 @@ def leave_one_out(X: ArrayLike, y: ArrayLike, max_terms: int | None = None) -> H
     """
     require_whole("The largest number of terms", max_terms, 0, math.inf)
     design = _design_of(X, y)
-    losses = cross_validate(design, Units.rows(design.rows), max_terms).residuals
+    losses = cross_validate(FORWARD, design, Units.rows(design.rows), max_terms).residuals
     losses *= losses
     return held_out_curve(losses, losses[0].sum() / design.rows, design.rows, design.error_unit)
 

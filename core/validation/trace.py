@@ -9,15 +9,26 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..models.forward.held_out import residuals_along
 from ..models.forward.path import Path, select
+from ..models.procedures import FORWARD
+from ..models.size_rule import level_point
 from ..notes import Note
 from ..phrases import named
 from ..progress import Progress, silent
 from ..sample.design import Design
 from ..sample.sample import Sample
-from .curves import Curve, Curves, HeldOutCurve, Refit, SubsampleCurve
-from .leave_one_out import cross_validate, held_out_curve, unit_losses
-from .rules import level_point, shape_of
-from .splits import Split, holdout, repeated_fifths, testing_on
+from ..sample.splits import Split, holdout, repeated_fifths, testing_on
+from .curves import Curve, Curves, HeldOutCurve, SubsampleCurve
+from .evaluate import (
+    Refit,
+    cross_validate,
+    null_residuals,
+    null_residuals_by_unit,
+    refit,
+    refit_each,
+    residuals_on_test_rows,
+)
+from .leave_one_out import held_out_curve
+from .rules import shape_of
 
 SUBSAMPLES = 20
 # For fixed terms E[D2] ≈ σ²(k + 1)/4N, and the in-sample error is optimistic by 2σ²(k + 1)/N.
@@ -26,22 +37,22 @@ _D2_TO_OPTIMISM = 8
 
 def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     design, units, settings = sample.design, sample.units, sample.settings
-    validated = cross_validate(design, units, settings.max_terms, progress)
-    path, k = validated.path, len(validated.residuals) - 1
+    validated = cross_validate(FORWARD, design, units, settings.max_terms, progress)
+    path, k = validated.fits, len(validated.residuals) - 1
     per_row = design.error_unit / design.rows
     in_sample = Curve(path.rss[: k + 1] * per_row, path.total * per_row)
     cross_validation = held_out_curve(
-        unit_losses(validated.residuals, units),
-        _held_out_mean_error(sample),
+        validated.losses,
+        float((null_residuals_by_unit(design, units) ** 2).mean()),
         design.rows,
         design.error_unit,
     )
 
     split_rng, subsample_rng = np.random.default_rng(settings.seed).spawn(2)
-    first_part = refit(design, _two_parts(sample, split_rng), k)
+    first_part = refit(FORWARD, design, _two_parts(sample, split_rng), k)
     subsamples = settings.subsamples or SUBSAMPLES
-    splits = repeated_fifths(units, subsample_rng)
-    refits = tuple(_refits(design, splits, max(subsamples, SUBSAMPLES), k, progress))
+    splits = islice(repeated_fifths(units, subsample_rng), max(subsamples, SUBSAMPLES))
+    refits = tuple(refit_each(FORWARD, design, splits, k, progress))
 
     coefficients = path.coefficients(k)
     redundant = path.redundant_terms()
@@ -52,7 +63,7 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
         coefficients=coefficients,
         in_sample=in_sample,
         split=_split_curve(sample, first_part),
-        split_order=sample.terms_at(first_part.path.order),
+        split_order=sample.terms_at(first_part.fits.order),
         cross_validation=cross_validation,
         subsample=_subsample_curve(path, coefficients, refits[:subsamples], in_sample.d, per_row),
         residuals=validated.residuals[cross_validation.k1].copy(),
@@ -64,11 +75,6 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     )
 
 
-def refit(design: Design, split: Split, max_terms: int) -> Refit:
-    path = select(design.columns[split.train], design.layout, max_terms)
-    return Refit(split, path, path.coefficients(max_terms))
-
-
 def press(sample: Sample, curves: Curves) -> Floats:
     """Leave-one-row-out error along the whole sample's order. Not Algorithm 2: it flatters."""
     design, path = sample.design, curves.path
@@ -78,31 +84,6 @@ def press(sample: Sample, curves: Curves) -> Floats:
     residuals = residuals_along(path, design.columns, curves.max_terms)
     error: Floats = ((residuals / np.maximum(1 - leverage, 1e-12)) ** 2).mean(axis=1)
     return error * design.error_unit
-
-
-def _refits(
-    design: Design, splits: Iterator[Split], count: int, max_terms: int, progress: Progress
-) -> Iterator[Refit]:
-    for done, split in enumerate(islice(splits, count)):
-        progress("Refitting on sub-samples", done / count)
-        yield refit(design, split, max_terms)
-
-
-def _held_out_mean_error(sample: Sample) -> float:
-    """Algorithm 2's error for the mean alone, which is not D̄(0) where terms are forced."""
-    design, units = sample.design, sample.units
-    root, y = design.root_weights, design.y
-    starts = np.maximum(units.bounds[:-1] - units.gap, 0)
-    ends = np.minimum(units.bounds[1:] + units.gap, design.rows)
-
-    def over_training(values: Floats) -> Floats:
-        before = np.append(0, values.cumsum())
-        after = np.append(values[::-1].cumsum()[::-1], 0)
-        total: Floats = before[starts] + after[ends]
-        return total
-
-    means = over_training(root * y) / over_training(root * root)
-    return float(((y - root * means.repeat(units.sizes)) ** 2).mean())
 
 
 def _two_parts(sample: Sample, rng: np.random.Generator) -> Split:
@@ -117,16 +98,14 @@ def _two_parts(sample: Sample, rng: np.random.Generator) -> Split:
     return testing_on(marked)
 
 
-def _split_curve(sample: Sample, first_part: Refit) -> HeldOutCurve | None:
+def _split_curve(sample: Sample, first_part: Refit[Path]) -> HeldOutCurve | None:
     design, (train, test) = sample.design, (first_part.split.train, first_part.split.test)
-    root, y = design.root_weights, design.y
+    root = design.root_weights
     weight = float(root[test] @ root[test])
-    mean = (root[train] @ y[train]) / (root[train] @ root[train])
-    baseline = float(((y[test] - root[test] * mean) ** 2).sum()) / weight
+    baseline = float((null_residuals(design, train[None])[0, test] ** 2).sum()) / weight
     if baseline < 1e-24:
         return None
-    k = len(first_part.coefficients) - 1
-    losses = residuals_along(first_part.path, design.columns[test], k) ** 2
+    losses = residuals_on_test_rows(design, first_part) ** 2
     if sample.units.structure == "grouped":
         codes = sample.units.codes[test]
         losses = np.add.reduceat(losses, np.flatnonzero(np.diff(codes, prepend=-1)), axis=1)
@@ -135,13 +114,17 @@ def _split_curve(sample: Sample, first_part: Refit) -> HeldOutCurve | None:
 
 
 def _subsample_curve(
-    path: Path, coefficients: Floats, refits: tuple[Refit, ...], in_sample: Floats, per_row: float
+    path: Path,
+    coefficients: Floats,
+    refits: tuple[Refit[Path], ...],
+    in_sample: Floats,
+    per_row: float,
 ) -> SubsampleCurve:
     # The factor stands in for the N rows: it gives any prediction the same length as they do.
     factor = path.factor[:, :-1]
     each = []
     for fit in refits:
-        used = np.union1d(path.pivots, fit.path.pivots)
+        used = np.union1d(path.pivots, fit.fits.pivots)
         change = (coefficients - fit.coefficients)[:, used] @ factor[:, used].T
         each.append((change * change).sum(axis=1) * per_row)
     criterion = in_sample + _D2_TO_OPTIMISM * np.mean(each, axis=0)

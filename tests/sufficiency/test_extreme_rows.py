@@ -8,7 +8,7 @@ from scipy import stats
 
 from core import Settings, check
 from core.check import Stages
-from core.sufficiency.stand_in import StandIn
+from core.sufficiency.miniature import Miniature
 from core.sufficiency.tails import tail_length, top_influence
 
 
@@ -26,7 +26,7 @@ def test_a_stand_in_misses_by_as_much_as_a_full_sample(orthogonal):
     x = sm.add_constant(frame[["a", "b", "c"]]).to_numpy()
     residuals = sm.OLS(frame["y"], x).fit().resid.to_numpy()
     columns = np.column_stack([x, residuals])
-    plan = StandIn.of(residuals, np.linalg.qr(x)[0], orthogonal, rows, drawn=400)
+    plan = Miniature.of(residuals, np.linalg.qr(x)[0], orthogonal, rows, drawn=400)
 
     def miss(drawn):
         wrong = np.linalg.lstsq(drawn[:, :-1], drawn[:, -1])[0]
@@ -40,7 +40,7 @@ def test_a_stand_in_misses_by_as_much_as_a_full_sample(orthogonal):
 def test_a_stand_in_of_full_size_is_a_plain_resample():
     rng = np.random.default_rng(0)
     basis, residuals = rng.standard_cauchy((50, 2)), rng.standard_cauchy(50)
-    plan = StandIn.of(residuals, basis, orthogonal=False, rows=200, drawn=200)
+    plan = Miniature.of(residuals, basis, orthogonal=False, rows=200, drawn=200)
     assert plan.scale == pytest.approx(1)
     assert plan.noise == pytest.approx(residuals)
     assert plan.cumulative == pytest.approx(np.arange(1, 51) / 50)

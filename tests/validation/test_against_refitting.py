@@ -12,8 +12,8 @@ from core.models.forward.held_out import held_out_residuals
 from core.models.forward.kernel.f_test import log_p_value
 from core.models.forward.path import select
 from core.sample.design import Design, Layout
+from core.sample.splits import each_unit
 from core.sample.units import Units
-from core.validation.splits import each_unit
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

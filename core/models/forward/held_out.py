@@ -10,11 +10,9 @@ from ...arrays import Floats, Ints
 from ...progress import Progress, silent
 from ...sample.design import Layout
 from ...sample.units import Units
-from ...validation.splits import each_unit
 from .kernel.choice import REFIT
 from .path import Path, run_search, select, triangular
 
-_FEW_UNITS = 12  # up to here, fitting each training set afresh is the quicker way
 _CHUNK_ROWS = 1024  # left-out rows that stay in the processor's cache together
 _CHUNK_WORK = 3e8  # operations between two reports of progress, at the most
 
@@ -36,13 +34,6 @@ def held_out_residuals(
     """
     residuals = np.empty((max_terms + 1, len(columns)))
     stage = "Leaving out each row" if units.structure == "independent" else "Leaving out each part"
-    if units.structure != "independent" and units.count <= _FEW_UNITS:
-        for done, split in enumerate(each_unit(units)):
-            progress(stage, done / units.count)
-            fold = select(columns[split.train], path.layout, max_terms)
-            residuals[:, split.test] = residuals_along(fold, columns[split.test], max_terms)
-        return residuals
-
     layout, place, factor = _in_order_of_entry(path)
     single = units.count == len(columns)
 

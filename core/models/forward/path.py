@@ -73,9 +73,12 @@ class Path:
         ranks = self.ranks[np.minimum(np.arange(max_terms + 1), self.steps)]
         return solve_steps(self.factor, self.pivots, ranks)
 
+    def columns(self, k: int) -> Ints:
+        return self.pivots[: self.ranks[k]]
+
     def orthonormal(self, columns: Floats, k: int) -> tuple[Floats, Floats]:
         """A basis of the k-term model, and the matrix that turns its columns into that."""
-        used = self.pivots[: self.ranks[k]]
+        used = self.columns(k)
         inverse = np.linalg.inv(self.factor[: len(used), used]).astype(np.float64)
         return columns.take(used, axis=1) @ inverse, inverse
 

@@ -13,14 +13,14 @@ def report_figures(report: Result) -> dict[str, go.Figure]:
     """Every figure that applies, by the name that its saved picture gets."""
     sample, curves, found = report.sample, report.curves, report.diagnostics
     figures = {
-        "held_out_error": by_terms.held_out_error(sample, curves, kept=report.k1 == curves.k1),
+        "held_out_error": by_terms.held_out_error(sample, curves, kept=not report.dip_is_chance),
         "in_sample_error": by_terms.in_sample_error(curves),
         "held_out_correlation": by_terms.held_out_correlation(curves),
         "in_sample_correlation": by_terms.in_sample_correlation(curves),
         **by_terms.algorithms(sample, curves),
         "instability": by_terms.instability(curves),
         "learning_curve": learning_curve(report),
-        "selection_shares": of_model.selection_shares(found),
+        "selection_shares": of_model.selection_shares(found) if sample.procedure.selects else None,
     }
     if found.has_residuals:
         if report.model.terms:

@@ -13,8 +13,8 @@ from plotly.offline import get_plotlyjs
 from ...phrases import counted
 from ..figures import style
 from ..result import Result
-from ..wording.diagnostics import IGNORES_SELECTION
-from ..wording.verdict import ASSUMPTION, PAPER, equation
+from ..wording.procedures import HOW_COMPARED, better_procedure, printed_alternatives
+from ..wording.verdict import ASSUMPTION, PAPER, equation, equation_key
 from . import summary
 from .assets import FOLDER, chart_saver, read_asset
 from .charts import on_white, report_figures
@@ -40,7 +40,7 @@ def report_page(report: Result) -> str:
         report=report,
         headings={name: style.heading(figure) for name, figure in drawn.items()},
         charts={name: _chart(name, on_white(figure)) for name, figure in drawn.items()},
-        equation=equation(report.sample.response_name, report.model, "\N{NO-BREAK SPACE}"),
+        equation=equation(report.model, "\N{NO-BREAK SPACE}"),
         coefficients=printed_coefficients(report),
         opinions=printed_opinions(report),
         paper=PAPER,
@@ -53,7 +53,10 @@ def report_page(report: Result) -> str:
         python_code=python_code(report.sample.settings, report.origin),
         where_to_run=where_to_run(report.origin),
         assumption=ASSUMPTION,
-        ignores_selection=IGNORES_SELECTION,
+        equation_key=equation_key(report.model),
+        alternatives=printed_alternatives(report.alternatives, report.wording),
+        better=better_procedure(report.alternatives, report.wording),
+        how_compared=HOW_COMPARED,
         css=read_asset("report.css"),
         scripts=_scripts(),
     )

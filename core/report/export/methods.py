@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...phrases import counted, listed, named
 from ...sample.sample import Sample
+from ...sample.splits import PARTS
 from ...settings import FUNCTIONS
-from ...validation.splits import PARTS
 from ..result import Result
 from ..wording.dependence import group_nouns, groups_for
 from ..wording.verdict import r_squared
@@ -64,43 +64,46 @@ def _data(report: Result) -> Iterator[str]:
 
 
 def _selection(report: Result) -> Iterator[str]:
-    sample, curves = report.sample, report.curves
-    candidates = counted(len(sample.terms) - len(sample.forced), "candidate term")
+    sample, curves, trial = report.sample, report.curves, report.assessment.trial
+    selects = trial.procedure.selects
+    candidates = counted(
+        len(sample.terms) - len(sample.forced), "candidate term" if selects else "term"
+    )
     if kinds := [name for name in FUNCTIONS if any(t.function == name for t in sample.terms)]:
         candidates += f" (including transformations: {', '.join(kinds)})"
     offered = [name for term in sample.terms[len(sample.forced) :] for name in term.sources]
     if offered:
         candidates += f" from {named(list(dict.fromkeys(offered)), 30)}"
     always = [term.name for term in sample.forced]
-    forced = f", with {named(always, 10)} in every model" if always else ""
-    hierarchy = "; a power or product could enter only after its variables"
-    yield (
-        f"Forward selection was applied to {candidates}"
-        f"{forced}{hierarchy * sample.settings.hierarchy}."
-    )
-    limit = f", up to a limit of {curves.max_terms}," * curves.cut_off
-    yield (
-        f"The number of terms was chosen{limit} by {_cross_validation(sample)}, with selection "
-        "repeated in every training set, as the smallest whose error was not materially above "
-        "the minimum."
-    )
+    if always:
+        candidates += f", with {named(always, 10)} {'in every model' if selects else 'added as is'}"
+    if sample.settings.hierarchy and selects:
+        candidates += "; a power or product could enter only after its variables"
+    limit = f", up to a limit of {curves.max_terms}," * (curves.cut_off and selects)
+    validation = f"{limit} by {_cross_validation(sample, trial.parts)}"
+    yield trial.procedure.method(trial.model.fits, trial.model.size, candidates, validation)
     if report.verdict != "no signal":
-        names = [term.name for term in curves.order[: report.k1]]
-        which = f" ({named(names, 10)})" if names else ""
-        yield f"This gave {counted(report.k1, 'term') if names else 'no term'}{which}."
+        if selects:
+            names = [term.name for term in curves.order[: report.k1]]
+            which = f" ({named(names, 10)})" if names else ""
+            yield f"This gave {counted(report.k1, 'term') if names else 'no term'}{which}."
         return
     test = "permutation" if sample.units.structure == "independent" else "sign-flipping"
     yield (
         f"A {test} test found no evidence that the candidates predict the response "
-        f"(p = {report.assessment.signal.p_value:.2f}), so no term was selected."
+        f"(p = {report.assessment.signal.p_value:.2f}){', so no term was selected' * selects}."
     )
 
 
-def _cross_validation(sample: Sample) -> str:
+def _cross_validation(sample: Sample, parts: int) -> str:
     units = sample.units
     if units.structure == "serial":
         gap = f" and a gap of {counted(units.gap, 'observation')} on each side" * (units.gap > 0)
         return f"cross-validation with {units.count} contiguous blocks{gap}"
+    if parts < units.count:
+        return (
+            f"{parts}-fold cross-validation{' of whole clusters' * (units.structure == 'grouped')}"
+        )
     return f"leave-one-{'cluster-' * (units.structure == 'grouped')}out cross-validation"
 
 
@@ -113,10 +116,19 @@ def _error(report: Result) -> Iterator[str]:
         return size(mean_square, sign="")
 
     folds = {"grouped": " of whole clusters", "serial": " of contiguous blocks of time"}
+    sample, trial = report.sample, report.assessment.trial
+    runs = f"run {error.repeats} times"
+    how = f"{PARTS}-fold cross-validation{folds.get(sample.units.structure, '')}"
+    if trial.procedure.selects:
+        how += f" at that number of terms, {runs} with selection inside each fold"
+    else:
+        how = (
+            f"{how} of that model, {runs}"
+            if error.repeats
+            else _cross_validation(sample, trial.parts)
+        )
     yield (
-        f"By {PARTS}-fold cross-validation{folds.get(report.sample.units.structure, '')} at that "
-        f"number of terms, run {error.repeats} "
-        "times with selection inside each fold, the root mean squared error on new data was "
+        f"By {how}, the root mean squared error on new data was "
         f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}) and R² was "
         f"{r_squared(error.r2)}."
     )
@@ -156,6 +168,8 @@ def _sufficiency(report: Result) -> Iterator[str]:
 
 
 def _one_effect(report: Result) -> Iterator[str]:
+    if power := report.diagnostics_wording.f_test_power:
+        yield f"Tests were at the 5% level. {power}"
     if words := report.focus_wording:
         others = counted(len(words.focus.adjusted_for), "other candidate")
         yield f"One coefficient was examined separately, adjusted for {others}."

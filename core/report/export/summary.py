@@ -7,7 +7,7 @@ from ...ess.result import EffectiveSize
 from ...ess.size import effective_size
 from ...notes import sentences
 from ..result import Result
-from ..wording.diagnostics import IGNORES_SELECTION
+from ..wording.procedures import better_procedure
 from ..wording.verdict import r_squared
 from .methods import methods_paragraph
 from .provenance import provenance_rows
@@ -19,16 +19,16 @@ def accuracy_rows(report: Result) -> list[tuple[str, str, str, str]]:
     """Each measure on new data, its 90% interval, and the measure on the fitted rows."""
     if report.assessment.obstacle == "exact fit":
         return []
-    error, fitted, k = report.assessment.error, report.curves.in_sample, report.k1
+    error, (fitted, fitted_r2) = report.assessment.error, report.in_sample
     size = report.wording.size
     return [
         (
             "Error",
             size(error.estimate),
             f"{size(error.low)} to {size(error.high)}",
-            size(fitted.d[k]),
+            size(fitted),
         ),
-        ("R²", r_squared(error.r2), report.wording.r2_interval, r_squared(fitted.r2[k])),
+        ("R²", r_squared(error.r2), report.wording.r2_interval, r_squared(fitted_r2)),
     ]
 
 
@@ -46,6 +46,11 @@ def summary_rows(report: Result) -> list[tuple[str, str]]:
     for name, estimate, interval, in_sample in accuracy_rows(report):
         text = f"{estimate} (90% interval {interval}); {in_sample} on the fitted rows"
         rows.append((f"{name} on new data", text))
+    if power := report.diagnostics_wording.f_test_power:
+        rows.append(("Power", power))
+    wanting = report.verdict in ("insufficient", "borderline")
+    if wanting and (better := better_procedure(report.alternatives, report.wording)):
+        rows.append(("Without more rows", better.text))
     if words := report.focus_wording:
         rows.append(("One effect", f"{words.effect} {words.power}".strip()))
     return rows
@@ -64,11 +69,12 @@ def summary_text(report: Result) -> str:
 
 def summary_table(report: Result) -> pd.DataFrame:
     """For a workbook's first sheet, so that its numbers never travel without their meaning."""
+    checks = report.diagnostics_wording
     rows = [
         ("Verdict", report.wording.headline),
         *summary_rows(report),
         *(("Note", note) for note in remaining_notes(report)),
-        ("Coefficients", f"{report.diagnostics_wording.errors} {IGNORES_SELECTION}"),
+        ("Coefficients", f"{checks.errors} {checks.ignores_selection}".strip()),
         ("Methods", methods_paragraph(report)),
         *provenance_rows(report.sample.settings, report.origin),
     ]

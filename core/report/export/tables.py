@@ -22,6 +22,7 @@ def report_tables(report: Result) -> dict[str, pd.DataFrame]:
         "coefficients": _coefficients(report),
         "selection": _selection(report),
         "second_opinions": _second_opinions(report),
+        "procedures": _procedures(report),
     }
 
 
@@ -52,7 +53,7 @@ def printed_coefficients(report: Result) -> pd.DataFrame:
         for name, estimate in [(INTERCEPT, table.intercept), *table.slopes.items()]
     ]
     headings = ["Term", "Coefficient", "Standard error", "95% interval", "p value"]
-    return pd.DataFrame(rows, columns=headings)
+    return pd.DataFrame(rows, columns=headings)[headings[: 2 if table.errors == "shrunk" else 5]]
 
 
 def printed_opinions(report: Result) -> pd.DataFrame:
@@ -94,6 +95,15 @@ def _selection(report: Result) -> pd.DataFrame:
             "recommended": np.arange(len(stability.shares)) < len(stability.recommended),
         }
     )
+
+
+def _procedures(report: Result) -> pd.DataFrame:
+    rows = [
+        (one.procedure.name, one.error, None if one.obstacle else one.change, one.clearly_better)
+        for one in report.alternatives
+    ]
+    headings = ["procedure", "expected_error", "change_on_same_folds", "clearly_better"]
+    return pd.DataFrame(rows, columns=headings)
 
 
 def _second_opinions(report: Result) -> pd.DataFrame:

@@ -16,6 +16,8 @@ def report_values(report: Result) -> dict[str, Any]:
     needed = found.rows_needed
     return {
         "format": FORMAT,
+        "family": sample.design.family.name,
+        "procedure": sample.procedure.name,
         "rows": {
             "read": sample.rows_read,
             "used": sample.rows,
@@ -25,7 +27,7 @@ def report_values(report: Result) -> dict[str, Any]:
         "order": [term.name for term in curves.order],
         "curves": curve_values(curves),
         "k1": report.k1,
-        "model": {"intercept": report.model.intercept, "coefficients": report.model.coefficients},
+        "model": report.model.to_dict() | found.trial.procedure.tuning(found.trial.model.size),
         "f_test_terms": curves.f_test_terms,
         "shape": curves.shape,
         "verdict": report.verdict,

@@ -8,6 +8,7 @@ from ...diagnostics.diagnostics import Diagnostics
 from ...diagnostics.focus import Focus
 from ...diagnostics.influence import InfluentialRow
 from ...diagnostics.omitted import Omission
+from ...diagnostics.opinions import detectable_r2
 from ...diagnostics.robust import Estimate
 from ...notes import Note, Weight
 from ...phrases import counted, listed, named
@@ -16,7 +17,7 @@ from .cautions import seasons
 from .dependence import groups_for
 from .verdict import number, r_squared
 
-IGNORES_SELECTION = (
+_IGNORES_SELECTION = (
     "These p values and intervals ignore selection. The terms were picked because they looked "
     "good in these same rows, so they look surer here than they are."
 )
@@ -25,6 +26,7 @@ _ERRORS = {
     "weighted": "Standard errors are robust (HC2), as sampling weights require.",
     "grouped": "Standard errors are cluster-robust: they allow for related rows in a group.",
     "serial": "Standard errors allow for serial correlation, by pooling over stretches of time.",
+    "shrunk": "They are shrunk towards 0 on purpose, so they have no standard errors or p values.",
 }
 _PLURALS = {
     "square": "squares",
@@ -52,6 +54,10 @@ def figures(estimate: Estimate) -> int:
 
 def span(estimate: Estimate) -> str:
     return " to ".join(number(end, figures(estimate)) for end in estimate.interval or ())
+
+
+def _small(r2: float) -> str:
+    return r_squared(r2) if r2 >= 0.01 else number(r2, 1)
 
 
 def percent(share: float) -> str:
@@ -87,6 +93,33 @@ class DiagnosticsWording:
         return _ERRORS[self.found.coefficients.errors]
 
     @property
+    def ignores_selection(self) -> str:
+        return _IGNORES_SELECTION if self.found.sample.procedure.selects else ""
+
+    @property
+    def by_least_squares(self) -> str:
+        """Where the checks are not of the very model that is recommended."""
+        said = "These checks refit the terms by least squares, without shrinking them."
+        return said if self.found.is_shrunk else ""
+
+    @property
+    def f_test_power(self) -> str:
+        """For a fixed model, which is often there to test a hypothesis."""
+        rules = self.found.opinions
+        if self.found.sample.procedure.tunes or self.found.assessment.obstacle:
+            return ""
+        if (least := detectable_r2(rules.parameters, rules.effective_rows)) is None:
+            return "The F test of the whole model has next to no power with these rows."
+        said = f"The F test of the whole model has 80% power for an R² of {_small(least)}"
+        if rules.r2 is None or rules.f_test_power is None or rules.f_test_rows is None:
+            return f"{said}."
+        rows = math.ceil(rules.f_test_rows * self.found.sample.rows / rules.effective_rows)
+        return (
+            f"{said}, and {percent(rules.f_test_power)} for this one of {_small(rules.r2)} "
+            f"(80% takes {rows:,} rows)."
+        )
+
+    @property
     def sign_conflicts(self) -> list[str]:
         return [
             f'"{one.name}" has a {"positive" if one.coefficient > 0 else "negative"} coefficient, '
@@ -103,11 +136,14 @@ class DiagnosticsWording:
             f"{r_squared(pair.correlation)}), and were chosen {shares[pair.kept]:.0%} and "
             f"{shares[pair.other]:.0%} of the time."
             for pair in self.found.stability.twins
+            if self.found.sample.procedure.selects
         ]
 
     @property
     def f_test_terms(self) -> str:
         """How the F test's terms differ from the recommended ones."""
+        if not self.found.sample.procedure.selects:
+            return ""
         kept, ours = self.found.f_test_terms, self.found.stability.recommended
         if len(kept) > len(ours):
             also = "also " * bool(ours)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...models.model import Model
 from ...notes import Note
 from ...phrases import counted
 from ...sample.sample import Sample
 from ...sufficiency.assess import Assessment
 from ...sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
 from ...validation.curves import Curves
-from ..model import Model
 from . import cautions
 from .dependence import dependence, group_nouns, short_series, still_to_collect, what_was_found
 
@@ -50,16 +50,34 @@ def r_squared(value: float) -> str:
     return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
 
 
-def equation(response: str, model: Model, space: str = " ") -> str:
+def equation(model: Model, space: str = " ") -> str:
     """`space` goes inside each term: a no-break space keeps it on one line."""
+    settings = model.encoder.settings
+    formulas = {
+        label: formula
+        for term in model.terms
+        for label, formula in zip(term.labels, term.formulas, strict=True)
+    }
     parts = [
-        f"{'−' if value < 0 else '+'} {number(abs(value), model.figures)} × "
-        + (f"[{name}]" if name not in plain and " = " in name and name[0] != "(" else name)
-        for plain in [{term.name for term in model.terms}]
-        for name, value in model.coefficients.items()
+        f"{'−' if value < 0 else '+'} {number(abs(value), model.figures)} × {formulas[label]}"
+        for label, value in model.coefficients.items()
     ]
-    start = f"{response} = {number(model.intercept, model.figures)}"
+    response = f"ln({settings.response})" if settings.log_response else settings.response
+    start = f"{'change in ' * settings.difference}{response}"
+    start += f" = {number(model.intercept, model.figures)}"
     return " ".join(part.replace(" ", space) for part in [start, *parts])
+
+
+def equation_key(model: Model) -> str:
+    """What the equation's signs mean; empty where it has none."""
+    settings, inputs = model.encoder.settings, model.encoder.inputs.values()
+    logs = settings.log_response or any(term.function == "log" for term in model.terms)
+    said = [
+        "[a = b] is 1 where that is true, and otherwise 0." * any(i.kind.levels for i in inputs),
+        "ln is the natural logarithm." * logs,
+        "A change is the value less the one before it." * settings.difference,
+    ]
+    return " ".join(filter(None, said))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +122,10 @@ class Wording:
                 f"In these {rows}, nothing predicts {sample.response_name} better than its "
                 "average, by more than chance."
             )
+        if not sample.procedure.selects and found.k1:
+            count = len(found.term_numbers)
+            terms = "the one term" if count == 1 else f"all {count:,} terms"
+            return f"{rows}, with {terms} in the model{sample.procedure.manner}."
         forced = f" beside the {len(sample.forced)} forced" if sample.forced else ""
         terms = counted(found.k1, "term") if found.k1 else "no term"
         return f"{rows} support {terms}{forced or ' beyond the average' * (not found.k1)}."
@@ -119,7 +141,7 @@ class Wording:
         """How many rows it takes, or why that cannot be said."""
         found, needed = self.assessment, self.assessment.rows_needed
         if found.obstacle == "exact fit":
-            names = ", ".join(term.name for term in self.curves.order[: min(found.k1, 6)])
+            names = ", ".join(term.name for term in self.curves.order[: self.curves.k1][:6])
             return (
                 f"{self.sample.response_name} is fitted exactly by {names or 'the forced terms'}, "
                 "so there is no noise to judge a sample size by. That may be a leak: a predictor "
@@ -225,6 +247,8 @@ class Wording:
         if self.assessment.obstacle == "exact fit":
             return ""
         said = f"S1 is a squared error, and amounts to {self.size(s1)}."
+        if self.assessment.trial is not self.assessment.forward:
+            return f"{said} The curve is forward selection's; the verdict is about your own model."
         if self.size(s1) == quoted:
             return said
         why = " It tends to be too low, because K1 was picked on the same curve."
@@ -261,6 +285,8 @@ class Wording:
         said = f"The curve {SHAPES[curves.shape]}: the paper's Figure 5({curves.shape})."
         if verdict == "no signal":
             return f"{said} But luck alone often makes such a dip."
+        if self.assessment.trial is not self.assessment.forward:
+            return said
         if verdict == "sufficient" and not curves.paper_sufficient:
             return (
                 f"{said} The paper reads that as too few rows, but the rise only shows that "
@@ -283,7 +309,7 @@ class Wording:
         """What a standard forward selection would have kept, and what that costs."""
         found, kept = self.assessment, self.curves.f_test_terms
         said = f"Standard forward selection (F test, p < 0.05) would keep {counted(kept, 'term')}"
-        if kept == found.k1:
+        if kept == found.k1 and self.sample.procedure.selects:
             return f"{said}, the same as recommended here."
         return (
             f"{said}, against {found.k1} here. On new data that procedure misses by about "
@@ -331,7 +357,7 @@ class Wording:
         yield Note("worth", self.dependence)
         yield Note("short series", short_series(found))
         yield from sample.notes
-        yield from curves.notes
+        yield from (n for n in curves.notes if sample.procedure.selects or n.kind != "cut off")
         if found.obstacle:
             yield Note("no verdict", self.need)
         if found.verdict and found.lone_value:

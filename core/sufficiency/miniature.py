@@ -12,7 +12,7 @@ _ORDINARY = 8  # four times the influence of the average row
 
 
 @dataclass(frozen=True, eq=False)
-class StandIn:
+class Miniature:
     """A plan for drawing `drawn` of a population's rows in place of `rows`.
 
     Fewer rows with less noise give the same precision. But a plain draw would seldom meet an

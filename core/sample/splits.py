@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools
-from ..sample.units import Units
+from .units import Units
 
 PARTS = 5  # the paper tests on, or leaves out, a fifth
 
@@ -48,9 +48,11 @@ def holdout(units: Units, rng: np.random.Generator) -> Split:
     return fifths(units, rng)[0]
 
 
-def each_unit(units: Units) -> Iterator[Split]:
-    codes = units.codes
-    return (testing_on(codes == unit, units.gap) for unit in range(units.count))
+def each_unit(units: Units, most: int | None = None) -> Iterator[Split]:
+    """Test on each unit in turn or, where they number over `most`, on so many sets of them."""
+    parts = min(most or units.count, units.count)
+    codes = units.codes % parts
+    return (testing_on(codes == part, units.gap) for part in range(parts))
 
 
 def smallest_training(units: Units) -> int:

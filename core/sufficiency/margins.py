@@ -16,7 +16,7 @@ Z80 = 1.2816
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Uncertainty:
     r2: float  # of the best model
     r2_error: float  # the standard error of its log odds
     unchosen: float  # share of the candidates' columns
@@ -37,10 +37,11 @@ class Doubt:
         effective_rows: float,
         lone: LoneValue | None,
     ) -> Self:
+        unchosen = 1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1)
         return cls(
             r2=r2,
             r2_error=min(error.r2_error / r2, 1),
-            unchosen=1 - float(curves.path.ranks[k] - 1) / (sample.design.x.shape[1] - 1),
+            unchosen=unchosen * sample.procedure.tunes,
             tails=tail_length(sample),
             noise_tails=min(math.log(max(error.tail / 2, 1)), 3),
             noise_error=math.sqrt(max(error.tail - 2, 0) / effective_rows),

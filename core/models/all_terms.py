@@ -1,0 +1,47 @@
+"""A fixed model: least squares on every term, with no selection."""
+
+from collections.abc import Iterator
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..progress import Progress
+from ..sample.design import Design
+from ..sample.units import Units
+from .forward.held_out import held_out_residuals
+from .forward.path import Path, select
+from .procedure import Procedure
+
+
+class AllTerms(Procedure[Path]):
+    """Forward selection with every term forced, so its one model has size 0."""
+
+    name = "all"
+    title = "All terms"
+    question = "Use them all: I chose them beforehand"
+    tunes = False
+
+    def fit(self, design: Design, steps: int | None = None) -> Path:
+        return select(design.columns, design.layout.all_forced(), 0)
+
+    def attempts(
+        self, design: Design, units: Units, limit: int | None, hint: int | None
+    ) -> Iterator[tuple[Path, int]]:
+        path, parameters = self.fit(design), design.x.shape[1]
+        if path.ranks[0] + 2 > design.rows - units.largest - 2 * units.gap:
+            raise InputError(
+                f"A model with all the terms has {parameters:,} coefficients, too many to fit and "
+                f"test on {design.rows:,} rows: they are not enough. Use fewer predictors, or "
+                "choose forward selection or ridge, which cope with few rows."
+            )
+        yield path, 0
+
+    def held_out(
+        self, design: Design, units: Units, fits: Path, steps: int, progress: Progress
+    ) -> Floats:
+        return held_out_residuals(design.columns, fits, units, 0, progress)
+
+    def method(self, fits: Path, size: int, candidates: str, validation: str) -> str:
+        return f"The model was fitted by least squares to all {candidates}, with no selection."
+
+    def work(self, rows: int, width: int, parameters: int) -> float:
+        return 6e4 + rows * width * (width / 20 + 2) + width**3 / 2

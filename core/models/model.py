@@ -1,0 +1,101 @@
+"""A fitted model in the file's units, which predicts any rows."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..family import Family
+from ..sample.encoder import Encoder, RowNotes
+from ..sample.past import Continuation
+from ..sample.prepare import table_in_use
+from ..sample.sample import Sample
+from ..sample.terms import Term
+from ..sample.variables import read_response
+from .misses import Misses
+
+_SKIPPED = 1.5  # times the longest step in the fitted series
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """prediction = intercept + Σ coefficient × what its name says."""
+
+    encoder: Encoder
+    family: Family
+    intercept: float
+    coefficients: dict[str, float]
+    misses: Misses
+    figures: int  # to print, so that rounding moves no prediction noticeably
+
+    @classmethod
+    def of(
+        cls, sample: Sample, terms: Ints, columns: Ints, coefficients: Floats, misses: Misses
+    ) -> Self:
+        """From the numbers of its terms and columns in the design, and coefficients for all."""
+        design, labels = sample.design, sample.labels
+        values = design.unscaled(coefficients)
+        named = {labels[column - 1]: float(values[column]) for column in columns[1:]}
+        largest = abs(values[0]) + np.abs(values[1:]) @ (np.abs(design.centre) + design.scale)[1:-1]
+        left = design.family.residuals(coefficients, design.columns)
+        error = max(left @ left, 1e-8 * design.y @ design.y) * design.error_unit / design.rows
+        figures = math.ceil(math.log10(max(100 * largest / math.sqrt(error), 1e3))) + 1
+        encoder = sample.encoder(sample.terms_at(terms))
+        return cls(encoder, design.family, float(values[0]), named, misses, min(figures, 15))
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """Forced ones first, then in order of entry."""
+        return self.encoder.terms
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"intercept": self.intercept, "coefficients": self.coefficients}
+
+    def predict(self, frame: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
+        """`prediction`, `low`, `high` and `note` on the frame's index, in the response's units."""
+        if not (isinstance(level, Real) and 0 < level < 1):
+            raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
+        settings, past = self.encoder.settings, self.encoder.past
+        frame = table_in_use(frame, settings)
+        notes, series, known = RowNotes(len(frame)), None, np.full(len(frame), np.nan)
+        if past:
+            if settings.response in frame.columns and frame[settings.response].notna().any():
+                known = read_response(frame, settings).values
+            series = past.continued_by(frame, known)
+        slopes = [self.coefficients.get(name, 0.0) for term in self.terms for name in term.labels]
+        centre = self.family.mean(
+            self.intercept + self.encoder.encode(frame, notes, series) @ slopes
+        )
+        steps = np.ones(len(frame))
+        if past and series:
+            centre, steps = _levels(centre, np.append(past.response, known), series, notes)
+        values = centre[:, None] + np.sqrt(steps)[:, None] * (0, *self.misses.interval(level))
+        if settings.log_response:
+            with np.errstate(over="ignore"):
+                values = np.exp(values)
+        table = pd.DataFrame(values, index=frame.index, columns=["prediction", "low", "high"])
+        return table.assign(note=pd.array(notes.texts, "str"))
+
+
+def _levels(
+    changes: Floats, known: Floats, series: Continuation, notes: RowNotes
+) -> tuple[Floats, Floats]:
+    """Each change added to the level before, and how many predicted changes that sum holds."""
+    start = len(known) - len(changes)
+    levels, ahead = np.append(known, np.nan), np.zeros(len(known) + 1)
+    predicted, steps = np.empty_like(changes), np.empty_like(changes)
+    for row in series.order:
+        before = series.previous[row]
+        predicted[row], steps[row] = levels[before] + changes[row], ahead[before] + 1
+        if np.isnan(levels[start + row]):
+            levels[start + row], ahead[start + row] = predicted[row], steps[row]
+    unknown = np.isnan(predicted)
+    notes.add(unknown, "No earlier value of the response is known to add the change to.")
+    notes.add(~unknown & (steps > 1), "It builds on earlier predictions, so its interval is wider.")
+    notes.add(series.steps > _SKIPPED, "Times were skipped before it, and count as one step.")
+    return predicted, steps

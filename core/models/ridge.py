@@ -1,0 +1,117 @@
+"""Ridge regression: every term stays, and the coefficients are shrunk towards 0.
+
+    minimise  Σ w·(y − prediction)² + penalty · Σ (coefficient × its column's SD)²
+
+The weights w have mean 1. The intercept and forced terms are not shrunk.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..progress import Progress
+from ..sample.design import Design
+from ..sample.units import Units
+from .procedure import Procedure
+
+PENALTIES = np.append(np.inf, np.logspace(6, -3, 37))
+"""By size. The best penalty depends on the signal and the noise, but not on the number of rows."""
+
+_NOTHING_LEFT = 1e-12  # of a sum of squares
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeFits:
+    """Ridge shrinks each principal component of the standardised candidates by itself."""
+
+    rows: int
+    unshrunk: Floats  # design column by orthonormal direction of the forced columns
+    components: Floats  # design column by component
+    squares: Floats  # of each component
+    base: Floats  # the coefficients of the forced columns alone
+    cross: Floats  # each component's product with the response
+
+    @property
+    def steps(self) -> int:
+        return len(PENALTIES) - 1
+
+    @property
+    def gains(self) -> Floats:
+        """Size by component."""
+        return 1 / (self.squares + PENALTIES[:, None])
+
+    @property
+    def ranks(self) -> Floats:
+        ranks: Floats = self.unshrunk.shape[1] + self.gains @ self.squares
+        return ranks
+
+    def coefficients(self, steps: int) -> Floats:
+        return self.base + (self.gains[: steps + 1] * self.cross) @ self.components.T
+
+    def columns(self, size: int) -> Ints:
+        return np.arange(len(self.base) if size else len(self.unshrunk))
+
+
+class Ridge(Procedure[RidgeFits]):
+    name = "ridge"
+    title = "Ridge"
+    question = "Use them all, shrunk to predict better (ridge)"
+    manner = " and shrunk by ridge regression"
+
+    def fit(self, design: Design, steps: int | None = None) -> RidgeFits:
+        forced, root = design.layout.forced_columns, design.root_weights
+        fixed, free, y = design.x[:, :forced], design.x[:, forced:], design.y
+        sizes, axes = _principal(fixed)
+        unshrunk = axes / np.sqrt(sizes)
+        basis = fixed @ unshrunk
+        shared = basis.T @ free
+
+        weight, whole = root @ root, np.einsum("ij,ij->j", free, free)
+        centred = whole - (root @ free) ** 2 / weight
+        scale = np.sqrt(weight / np.where(centred > _NOTHING_LEFT * whole, centred, np.inf))
+        standard = free - (basis @ shared if forced > 1 else basis * shared)
+        standard *= scale
+        squares, axes = _principal(standard)
+        slopes = axes * scale[:, None]
+        components = np.vstack([-unshrunk @ (shared @ slopes), slopes])
+        base = np.append(unshrunk @ (y @ basis), np.zeros(len(scale)))
+        return RidgeFits(design.rows, unshrunk, components, squares, base, y @ standard @ axes)
+
+    def held_out(
+        self, design: Design, units: Units, fits: RidgeFits, steps: int, progress: Progress
+    ) -> Floats | None:
+        """residual/(1 − leverage), exact for single rows when the SDs stay as they are."""
+        basis = design.x[:, : len(fits.unshrunk)] @ fits.unshrunk
+        free = 1 - np.einsum("ij,ij->i", basis, basis)
+        if units.count < design.rows or free.min() < 1e-6:
+            return None
+        scores = design.x @ fits.components
+        residuals = design.family.residuals(fits.coefficients(steps), design.columns)
+        return residuals / (free - fits.gains @ (scores * scores).T)
+
+    def tuning(self, size: int) -> dict[str, float]:
+        return {"penalty": float(PENALTIES[size])} if size else {}
+
+    def method(self, fits: RidgeFits, size: int, candidates: str, validation: str) -> str:
+        chosen = (
+            f"was {PENALTIES[size]:,.4g}, which left {fits.ranks[size] - 1:.1f} effective parameters"
+            if size
+            else "shrank them all to zero"
+        )
+        return (
+            f"Ridge regression was fitted to all {candidates}, each standardised. The penalty on "
+            f"the sum of squared coefficients, chosen{validation}, {chosen}."
+        )
+
+    def work(self, rows: int, width: int, parameters: int) -> float:
+        return 2.5e5 + rows * (width * (width / 6 + 12) + 200) + 150 * width**2
+
+
+def _principal(columns: Floats) -> tuple[Floats, Floats]:
+    """The sums of squares and the axes of the components that have any, from the shorter side."""
+    wide = columns.shape[1] > len(columns)
+    squares, axes = np.linalg.eigh(columns @ columns.T if wide else columns.T @ columns)
+    kept = squares > _NOTHING_LEFT * squares[-1]
+    squares, axes = squares[kept], axes[:, kept]
+    return squares, columns.T @ axes / np.sqrt(squares) if wide else axes

@@ -1,0 +1,158 @@
+"""What was learned from the fitted rows, and how any other rows become the same columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Floats
+from ..errors import InputError
+from ..phrases import named, quoted
+from ..settings import Settings
+from .past import Continuation, Past
+from .terms import Term
+from .variables import Variable, read_date, read_factor, read_number
+
+_FAR = 0.25  # of the fitted range, beyond either end of it
+
+
+class RowNotes:
+    """Sentences about single rows."""
+
+    def __init__(self, rows: int) -> None:
+        self._texts = np.full(rows, "", object)
+
+    def add(self, rows: Bools, text: str) -> None:
+        self._texts[rows] += f" {text}"
+
+    @property
+    def texts(self) -> list[str]:
+        return [text[1:] for text in self._texts]
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    """One of the table's columns, as the fitted rows had it."""
+
+    kind: Variable  # with no values
+    low: float
+    high: float
+    fill: float  # the mean, or the most common level
+
+    @classmethod
+    def of(cls, variable: Variable, weights: Floats | None) -> Self:
+        values = variable.values
+        usual = np.bincount(variable.codes).argmax() if variable.levels else None
+        fill = np.average(values, weights=weights) if usual is None else usual
+        kind = replace(variable, values=np.empty(0))
+        return cls(kind, float(values.min()), float(values.max()), float(fill))
+
+    def read(self, frame: pd.DataFrame, notes: RowNotes) -> Floats:
+        """NaN where there is a gap."""
+        name, levels = self.kind.name, self.kind.levels
+        if frame[name].isna().all():
+            return np.full(len(frame), np.nan)
+        if self.kind.is_date:
+            if frame[name].dtype.kind in "iuf":
+                raise InputError(f"{quoted(name)} must hold dates, such as 2024-03-31.")
+            return read_date(frame, name).values
+        if levels is None:
+            return read_number(frame, name, "predictor").values
+        known = {level: code for code, level in enumerate(levels)}
+        coded = self.kind.codes_of_levels.items()
+        known = {code: known[label] for code, label in coded if label in known} | known
+        known = {_loosely(level): code for level, code in known.items()} | known
+        given, values = read_factor(frame, name), np.full(len(frame), np.nan)
+        for code, level in enumerate(given.levels or ()):
+            rows = given.values == code
+            values[rows] = known.get(level, known.get(_loosely(level), self.fill))
+            if level not in known and _loosely(level) not in known:
+                said = f"{quoted(level)} is a new level of {quoted(name)}"
+                notes.add(rows, f"{said}, taken as {self._usual}.")
+        return values
+
+    def completed(self, values: Floats, functions: set[str], notes: RowNotes) -> Variable:
+        """With a value in every row, and one for which these functions are defined."""
+        name, gaps = quoted(self.kind.name), np.isnan(values)
+        notes.add(
+            gaps, f"{name} is missing, so {self._usual} stands in and the interval is too narrow."
+        )
+        values = np.where(gaps, self.fill, values)
+        reach = _FAR * (self.high - self.low)
+        far = (values < self.low - reach) | (values > self.high + reach)
+        undefined = np.zeros(len(values), bool)
+        if "sqrt" in functions:
+            undefined |= values < 0
+        if functions & {"log", "inverse"}:
+            undefined |= values * np.sign(self.high) <= 0
+        what = f"The change in {name}" if self.kind.is_change else name
+        outside = f"{what} lies far outside the fitted range, {self._range}"
+        notes.add(far & ~undefined, f"{outside}, so the prediction may be far off.")
+        notes.add(undefined, f"{outside}, and was taken as the nearer end of it.")
+        return replace(
+            self.kind, values=np.where(undefined, values.clip(self.low, self.high), values)
+        )
+
+    @property
+    def _usual(self) -> str:
+        if self.kind.levels:
+            return f"the most common level ({quoted(self.kind.levels[int(self.fill)])})"
+        return "its average change" if self.kind.is_change else "its average"
+
+    @property
+    def _range(self) -> str:
+        if self.kind.is_date and not self.kind.is_change:
+            return " to ".join(str(np.datetime64(int(day), "D")) for day in (self.low, self.high))
+        return f"{self.low:.4g} to {self.high:.4g}"
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    terms: tuple[Term, ...]
+    inputs: dict[str, Input]  # the columns that they are made from
+    settings: Settings
+    past: Past | None
+
+    @classmethod
+    def of(
+        cls,
+        terms: Sequence[Term],
+        variables: Mapping[str, Variable],
+        weights: Floats | None,
+        settings: Settings,
+        past: Past | None,
+    ) -> Self:
+        used = {name for term in terms for name in term.sources}
+        inputs = {name: Input.of(each, weights) for name, each in variables.items() if name in used}
+        return cls(tuple(terms), inputs, settings, past)
+
+    def encode(self, frame: pd.DataFrame, notes: RowNotes, series: Continuation | None) -> Floats:
+        """Row by label of the terms."""
+        if lacking := [name for name in self.inputs if name not in frame.columns]:
+            raise InputError(
+                f"The new rows have no column{'s' * (len(lacking) > 1)} {named(lacking)}, which "
+                f"the model needs. Their columns are {named(list(frame.columns) or ['none'], 12)}."
+            )
+        functions: dict[str, set[str]] = {name: set() for name in self.inputs}
+        for term in self.terms:
+            functions[term.sources[0]].add(term.function)
+        variables = {}
+        for name, each in self.inputs.items():
+            values = each.read(frame, notes)
+            if each.kind.is_change and self.past and series:
+                earlier = np.concatenate([self.past.numbers[name], values, [np.nan]])
+                values = values - earlier[series.previous]
+            variables[name] = each.completed(values, functions[name], notes)
+        columns = [term.values(variables) for term in self.terms]
+        return np.concatenate([np.empty((0, len(frame))), *columns]).T
+
+
+def _loosely(level: str) -> str:
+    """So that "Yes ", "yes" and "YES" find a level, as do "1.0" and "1"."""
+    text = level.strip().casefold()
+    try:
+        return f"{float(text):.15g}"
+    except ValueError:
+        return text

@@ -1,0 +1,245 @@
+"""A population like the sample in which the truth is known, to rehearse a procedure on."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..models.procedure import Procedure
+from ..sample.design import Design, Layout
+from ..sample.sample import Sample
+from ..sample.units import Units
+from ..validation.curves import Curves
+from ..validation.evaluate import Chosen, recommend
+from .basis import unit_length, whitening
+from .miniature import Miniature
+from .population import Population
+
+_SCREENED_ABOVE = 300  # columns
+_SCREENED_TO = 120  # useless terms kept
+_UNFELT = 0.1  # a squared t value at which a term enters by luck alone
+_PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
+_FEWEST_DRAWN = 8
+_ROWS_PER_COLUMN = 6  # of the sample, below which its resamples are too alike to stand for new ones
+_NARROWED = 5, 40  # the fewest and the most columns that then stand for them all
+
+
+@dataclass(frozen=True, eq=False)
+class Resample:
+    design: Design
+    units: Units
+    rows: float  # that it stands for
+    kept: Ints  # its columns, among the population's
+    best: Floats  # the coefficients of the best model, for all the population's columns
+
+
+@dataclass(frozen=True, eq=False)
+class Pilot(Population[Resample]):
+    """The sample's own rows, each with its own held-out residual.
+
+    Real rows keep the skew, leverage, curvature and unequal noise that normal ones would lack.
+    `coefficients` is the best model because the residuals are made orthogonal to the candidates
+    or, where those are too many for that, get random signs. Errors are in the design's units.
+
+    A draw is kept small: see `Miniature` for its rows, and the two subclasses for its columns.
+    """
+
+    design: Design
+    factor: Floats  # gives any prediction the same length as the rows do
+    coefficients: Floats
+    predictions: Floats
+    residuals: Floats
+    basis: Floats  # of the candidates: orthonormal if `orthogonal`, else each at unit length
+    orthogonal: bool
+    _miniatures: dict[float, Miniature] = field(default_factory=dict)
+
+    @cached_property
+    def floor(self) -> float:
+        return float(self.residuals @ self.residuals) / self.design.rows
+
+    @cached_property
+    def variance(self) -> float:
+        return self.floor + float(self.predictions @ self.predictions) / self.design.rows
+
+    @property
+    def fewest(self) -> int:
+        """Rows that a draw can have."""
+        return _FEWEST_DRAWN + self.design.layout.forced_columns
+
+    @abstractmethod
+    def terms(self, rows: float) -> int:
+        """About how many a draw's model has."""
+
+    @abstractmethod
+    def work(self, procedure: Procedure[Any], rows: float) -> float:
+        """About how many nanoseconds one rehearsal takes."""
+
+    @abstractmethod
+    def _drawn(self, rows: float) -> int:
+        """How many rows stand for so many."""
+
+    def _miniature(self, rows: float) -> Miniature:
+        if rows not in self._miniatures:
+            self._miniatures.clear()
+            found = self.residuals, self.basis, self.orthogonal
+            self._miniatures[rows] = Miniature.of(*found, rows, self._drawn(rows))
+        return self._miniatures[rows]
+
+    def excess_loss(self, draw: Resample, model: Chosen[Any]) -> float:
+        wrong = -draw.best
+        wrong[draw.kept] += model.coefficients
+        miss = self.factor @ wrong
+        # Estimating r parameters costs r/(n − r), not r/n: take out what the short cut added.
+        rank, drawn = model.parameters, draw.design.rows
+        crowding = (1 - rank / drawn) / (1 - rank / draw.rows) if draw.rows > drawn else 1.0
+        return float(miss @ miss / self.design.rows * crowding)
+
+
+class ScreenedPilot(Pilot):
+    """For a procedure that selects. A wide draw keeps only the terms that could be chosen."""
+
+    @cached_property
+    def _strengths(self) -> Floats:
+        """Each term's share of the signal, were it alone, in units of the noise."""
+        squares = np.einsum("ij,ij->j", self.factor, self.factor) * self.coefficients**2
+        by_term: Floats = np.add.reduceat(squares, self.design.layout.starts[:-1])
+        return by_term / (self.floor * self.design.rows)
+
+    def terms(self, rows: float) -> int:
+        worth = self._strengths[self.design.layout.forced :] * rows > 2
+        return int(min(float(worth.sum()), rows / 2, _SCREENED_ABOVE))
+
+    def _parameters(self, rows: float) -> int:
+        return round(self.terms(rows) * float(self.design.layout.widths.mean()))
+
+    def _drawn(self, rows: float) -> int:
+        return round(min(rows, max(400, 10 * self._parameters(rows) + 2 * self.fewest)))
+
+    def work(self, procedure: Procedure[Any], rows: float) -> float:
+        drawn, parameters = self._drawn(rows), self._parameters(rows)
+        width = self.design.columns.shape[1]
+        kept = _SCREENED_TO + 2 * (3 * parameters // 2 + 6) if width > _SCREENED_ABOVE else width
+        return 2 * drawn * width + procedure.work(drawn, kept, parameters)
+
+    def draw(self, rows: float, rng: np.random.Generator) -> Resample:
+        layout, kept = self.design.layout, np.arange(len(self.coefficients))
+        columns, noise = self._miniature(rows).draw(self.design.columns, self.predictions, rng)
+        if len(kept) > _SCREENED_ABOVE:
+            terms = self._contenders(columns[:, :-1], noise, rows)
+            kept, layout = layout.columns_of(terms), layout.reordered(terms)
+            columns = columns.take(np.append(kept, -1), axis=1)
+        design = replace(self.design, columns=columns, layout=layout)
+        return Resample(design, Units.rows(len(columns)), rows, kept, self.coefficients)
+
+    def fitted(self, procedure: Procedure[Any], draw: Resample) -> Chosen[Any]:
+        hint = 3 * self.terms(draw.rows) // 2 + 6
+        return recommend(procedure, draw.design, draw.units, hint, self.stake)
+
+    def _contenders(self, x: Floats, noise: Floats, rows: float) -> Ints:
+        """The terms that can matter: the real ones, and those most like this draw's noise."""
+        layout = self.design.layout
+        starts = layout.starts[:-1]
+        luck = np.maximum.reduceat(np.abs(noise @ unit_length(x)), starts)
+        felt = int((self._strengths * rows > _UNFELT).sum())
+        real = self._strengths.argsort()[::-1][: min(felt, _SCREENED_ABOVE)]
+        terms = np.concatenate([np.arange(layout.forced), real, luck.argsort()[-_SCREENED_TO:]])
+        for _ in range(2):  # a cube's parent has a parent
+            terms = np.union1d(terms, layout.parents[terms].clip(0))
+        return terms
+
+
+class NarrowedPilot(Pilot):
+    """For a procedure that keeps every column, whose error depends on the rows per column.
+
+    A wide draw has a random share of the columns, the same share of the rows, and as much signal.
+    """
+
+    @cached_property
+    def _width(self) -> int:
+        """Of a draw, the intercept included."""
+        room = int(np.clip(self.design.rows // _ROWS_PER_COLUMN, *_NARROWED))
+        return min(len(self.coefficients), 1 + room)
+
+    @property
+    def _share(self) -> float:
+        return self._width / len(self.coefficients)
+
+    @property
+    def fewest(self) -> int:
+        return max(super().fewest, math.ceil(_FEWEST_DRAWN / self._share))
+
+    def terms(self, rows: float) -> int:
+        return self._width
+
+    def _drawn(self, rows: float) -> int:
+        return round(min(rows * self._share, max(400, 10 * self._width)))
+
+    def work(self, procedure: Procedure[Any], rows: float) -> float:
+        drawn, width = self._drawn(rows), len(self.coefficients)
+        narrowing = (self._share < 1) * (1.5e5 + len(self.factor) * (width + self._width**2))
+        return 2 * drawn * width + narrowing + procedure.work(drawn, self._width, self._width)
+
+    def draw(self, rows: float, rng: np.random.Generator) -> Resample:
+        layout, best, width = self.design.layout, self.coefficients, len(self.coefficients)
+        columns, noise = self._miniature(rows).draw(self.design.columns, self.predictions, rng)
+        kept = np.arange(width)
+        if self._share < 1:
+            kept = np.append(0, 1 + np.sort(rng.choice(width - 1, self._width - 1, replace=False)))
+            best, columns = self._best_among(kept), columns.take(np.append(kept, -1), axis=1)
+            columns[:, -1] = columns[:, :-1] @ best[kept] + noise / math.sqrt(self._share)
+            forced = int((kept[1:-1] < layout.forced_columns).sum())
+            layout = Layout.of(np.ones(len(kept) - 1, np.int64), forced)
+        design = replace(self.design, columns=columns, layout=layout)
+        return Resample(design, Units.rows(len(columns)), rows * self._share, kept, best)
+
+    def _best_among(self, kept: Ints) -> Floats:
+        """What these columns can follow of the signal, raised to its full strength."""
+        part, signal = self.factor[:, kept], self.factor @ self.coefficients
+        products = part.T @ part
+        slopes = np.linalg.solve(products + 1e-9 * np.diag(1 + products.diagonal()), signal @ part)
+        best = np.zeros(len(self.coefficients))
+        best[kept] = slopes * math.sqrt(signal @ signal / max(slopes @ products @ slopes, 1e-300))
+        return best
+
+
+def observed_pilot(sample: Sample, curves: Curves, k: int, r2: float) -> Pilot:
+    """The refits' average model, over k terms and every larger size that predicts about as well.
+
+    Terms that chance chose count for little in it, and small effects that K1 leaves out for some.
+    """
+    d = curves.cross_validation.d[k:]
+    weights = (d.min() / d) ** (sample.rows / _PATIENCE)
+    weights[0] = 1.0
+    average = np.sum([weights @ fit.coefficients[k:] for fit in curves.refits], axis=0)
+    return _pilot(sample, curves, average, r2)
+
+
+def supposed_pilot(sample: Sample, curves: Curves, r2: float, rng: np.random.Generator) -> Pilot:
+    """Effects of sizes 1, 1/2, 1/3, … on the candidates, as the sample says nothing about them."""
+    x = sample.design.x
+    lengths = np.sqrt(np.einsum("ij,ij->j", x, x))
+    effects = rng.choice([-1.0, 1.0], len(lengths)) / np.append(
+        1, 1 + rng.permutation(len(lengths) - 1)
+    )
+    return _pilot(sample, curves, effects / np.where(lengths > 0, lengths, np.inf), r2)
+
+
+def _pilot(sample: Sample, curves: Curves, coefficients: Floats, r2: float) -> Pilot:
+    design, residuals = sample.design, curves.residuals
+    coefficients[0] = 0.0
+    fitted = design.x @ coefficients
+    variance = float(design.y @ design.y)
+    strength = math.sqrt(r2 * variance / max(float(fitted @ fitted), 1e-300))
+    x = unit_length(design.x)
+    if (whiten := whitening(x)) is not None:
+        x = x @ whiten
+        residuals = residuals - x @ (residuals @ x)
+    residuals = residuals * math.sqrt((1 - r2) * variance / (residuals @ residuals))
+    factor = curves.path.factor[:, :-1]
+    coefficients, fitted = coefficients * strength, fitted * strength
+    kind = ScreenedPilot if sample.procedure.selects else NarrowedPilot
+    return kind(design, factor, coefficients, fitted, residuals, x, whiten is not None)

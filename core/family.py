@@ -1,4 +1,4 @@
-"""What kind of response is modelled: how coefficients become predictions, and predictions errors."""
+"""The kind of response: how coefficients become predictions, and predictions errors."""
 
 from abc import ABC, abstractmethod
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from ui.common import results
 from ui.common.shell import require_shell
-from ui.model import checks, focus, terms
+from ui.model import checks, focus, predict, terms
 
 require_shell()
 
@@ -13,8 +13,8 @@ report = results.report()
 terms.equation(report)
 checks.offers(report)
 
-of_terms, of_checks, one_effect, opinions = st.tabs(
-    ["Terms", "Is something missing?", "One effect", "Second opinions"],
+of_terms, new_rows, of_checks, one_effect, opinions = st.tabs(
+    ["Terms", "Predict", "Is something missing?", "One effect", "Second opinions"],
     key="model_view",
     on_change="rerun",
 )
@@ -22,6 +22,9 @@ if of_terms.open:
     with of_terms:
         terms.coefficients(report)
         terms.terms(report)
+if new_rows.open:
+    with new_rows:
+        predict.new_rows(report)
 if of_checks.open:
     with of_checks:
         checks.residual_checks(report)

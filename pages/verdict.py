@@ -10,7 +10,7 @@ from ui.common import results
 from ui.common.shell import require_shell
 from ui.common.widgets import escape, show_chart, show_heading
 from ui.model import focus
-from ui.verdict import answer, what_if
+from ui.verdict import answer, procedures, what_if
 
 require_shell()
 
@@ -28,7 +28,7 @@ with chart:
     show_chart(drawn, "held_out_error", heading=False)
 
 report = results.report()
-if report.k1 != curves.k1:
+if report.dip_is_chance:
     with heading.container():
         show_heading(figure(kept=False))
 chart.caption(
@@ -45,7 +45,12 @@ answer.notes(report)
 if report.assessment.obstacle != "exact fit":
     answer.accuracy(report)
 what_if.more_rows(report)
+other_ways = st.container()
 focus.one_coefficient(report)
 what_if.fewer_candidates(report)
 if report.verdict:
     st.caption(ASSUMPTION)
+    with other_ways:
+        procedures.comparison(report)
+    with card:
+        procedures.better_one(report)

@@ -32,11 +32,11 @@ class Misses:
     def interval(self, level: float) -> tuple[float, float]:
         """A new miss is as likely to take any of the N + 1 places among N earlier ones."""
         tail = ((1 - level) / 2 * (self.rows + 1) - 0.5) / self.rows
-        low, high = np.interp([tail, 1 - tail], _LEVELS, self.quantiles)
+        low, high = np.interp([tail, 1 - tail], _LEVELS, self.quantiles).tolist()
         if tail < 0.5 / self.rows:  # further out than these rows reach
             from scipy.special import stdtrit
 
             spread = float(np.sqrt(np.mean(self.quantiles**2)))
-            reach = spread * stdtrit(max(self.rows - 1, 1), (1 + level) / 2)
+            reach = spread * float(stdtrit(max(self.rows - 1, 1), (1 + level) / 2))
             low, high = min(low, -reach), max(high, reach)
         return float(low), float(high)

@@ -39,7 +39,8 @@ class RidgeFits:
     @property
     def gains(self) -> Floats:
         """Size by component."""
-        return 1 / (self.squares + PENALTIES[:, None])
+        gains: Floats = 1 / (self.squares + PENALTIES[:, None])
+        return gains
 
     @property
     def ranks(self) -> Floats:
@@ -88,14 +89,16 @@ class Ridge(Procedure[RidgeFits]):
             return None
         scores = design.x @ fits.components
         residuals = design.family.residuals(fits.coefficients(steps), design.columns)
-        return residuals / (free - fits.gains @ (scores * scores).T)
+        residuals /= free - fits.gains @ (scores * scores).T
+        return residuals
 
     def tuning(self, size: int) -> dict[str, float]:
         return {"penalty": float(PENALTIES[size])} if size else {}
 
     def method(self, fits: RidgeFits, size: int, candidates: str, validation: str) -> str:
+        left = fits.ranks[size] - 1
         chosen = (
-            f"was {PENALTIES[size]:,.4g}, which left {fits.ranks[size] - 1:.1f} effective parameters"
+            f"was {PENALTIES[size]:,.4g}, which left {left:.1f} effective parameters"
             if size
             else "shrank them all to zero"
         )

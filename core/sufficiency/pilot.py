@@ -123,7 +123,7 @@ class ScreenedPilot(Pilot):
         drawn, parameters = self._drawn(rows), self._parameters(rows)
         width = self.design.columns.shape[1]
         kept = _SCREENED_TO + 2 * (3 * parameters // 2 + 6) if width > _SCREENED_ABOVE else width
-        return 2 * drawn * width + procedure.work(drawn, kept, parameters)
+        return float(2 * drawn * width + procedure.work(drawn, kept, parameters))
 
     def draw(self, rows: float, rng: np.random.Generator) -> Resample:
         layout, kept = self.design.layout, np.arange(len(self.coefficients))

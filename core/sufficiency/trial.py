@@ -53,7 +53,7 @@ class Trial(Generic[F]):
 def forward_trials(
     sample: Sample, curves: Curves, k: int, rng: np.random.Generator
 ) -> tuple[Trial[Path], Trial[Path]]:
-    """Forward selection stopped at k terms, and stopped by the F test. The curves did most of it."""
+    """Forward selection stopped at k terms, and stopped by the F test."""
     design, refits = sample.design, _repeated_folds(sample, curves, rng)
 
     def stopping_at(sizes: list[int], model: int) -> Trial[Path]:

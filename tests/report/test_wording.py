@@ -47,7 +47,10 @@ def test_a_dip_that_is_not_kept_is_called_so(report):
     def line(report):
         return style.heading(report.figures["held_out_error"])[1]
 
-    assert "not kept" in line(reworded(report, verdict="no signal", k1=0, learning=None))
+    forward = report.assessment.forward
+    none = replace(forward, model=replace(forward.model, size=0))
+    without = reworded(report, verdict="no signal", trial=none, forward=none, learning=None)
+    assert "not kept" in line(without)
     assert "not kept" not in line(report)
 
 

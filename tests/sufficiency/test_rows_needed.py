@@ -13,7 +13,7 @@ DENSE = Synthetic("dense", 10, 0.8)
 
 
 def draw(population, rows, seed=0):
-    return population.draw(rows, np.random.default_rng(seed))
+    return population.table(rows, np.random.default_rng(seed))
 
 
 def by_theory(parameters, tolerance):

@@ -11,9 +11,11 @@ from core.models.forward import held_out
 from core.models.forward.held_out import held_out_residuals
 from core.models.forward.kernel.f_test import log_p_value
 from core.models.forward.path import select
+from core.models.procedures import FORWARD
 from core.sample.design import Design, Layout
 from core.sample.splits import each_unit
 from core.sample.units import Units
+from core.validation.evaluate import cross_validate
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
@@ -118,7 +120,9 @@ def random_design(rows, columns, seed=0):
 
 
 def test_blocks_with_a_gap():
-    assert_same_as_refitting(random_design(60, 4), Units.blocks(60), 4)
+    design, units = random_design(60, 4), Units.blocks(60)
+    residuals = cross_validate(FORWARD, design, units, 4).residuals
+    assert_allclose(residuals, plain_residuals(design, units, 4), rtol=1e-7, atol=1e-9)
 
 
 def test_more_candidates_than_rows():

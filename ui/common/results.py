@@ -3,6 +3,7 @@
 import threading
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,7 @@ from core.report.report import Report
 from core.sample.examples import EXAMPLES
 from core.sample.roles import RowPlan
 from core.sample.sample import Sample
+from core.sufficiency.comparison import Alternative, compare_procedures
 from core.validation.curves import Curves
 from ui.common import state
 from ui.common.widgets import progress
@@ -54,6 +56,14 @@ def report() -> Report:
     curves()
     with progress() as tell:
         return _stages(tell).report
+
+
+def alternatives() -> list[Alternative]:
+    """Each procedure on the same rows. Ask for it last, as the first answer does not need it."""
+    found = report()
+    with progress() as tell:
+        compare = partial(compare_procedures, found.sample, found.assessment, tell)
+        return state.cached("procedures", compare, state.settings())
 
 
 def report_if(**changes: Any) -> Report:

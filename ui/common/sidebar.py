@@ -1,7 +1,11 @@
 """The settings of a check: the response and predictors in view, the rest folded away."""
 
+from contextlib import suppress
+
 import streamlit as st
 
+from core.errors import InputError
+from core.models.procedures import PROCEDURES
 from core.phrases import named
 from core.sample.roles import RowPlan
 from core.settings import FUNCTIONS, MAX_SUBSAMPLES, Settings
@@ -28,6 +32,7 @@ def settings_controls() -> None:
     plan = results.row_plan() or RowPlan()
     with st.container(gap="xsmall"):
         _predictors(settings, others, plan)
+    _procedure(settings)
     with st.expander("Bends and forced terms"):
         _terms(settings, others)
     with st.expander("Weights, groups and time"):
@@ -64,6 +69,20 @@ def _predictors(settings: Settings, others: list[str], plan: RowPlan) -> None:
     if plan.ignored:
         labelled = "groups" if plan.group in plan.ignored else "copies"
         st.caption(escape(f"Not {named(plan.ignored)}: found to label the {labelled}."))
+
+
+def _procedure(settings: Settings) -> None:
+    st.selectbox(
+        "How will you fit the model?",
+        PROCEDURES,
+        format_func=lambda name: PROCEDURES[name].question,
+        help="The rows needed depend on it. The curve of K1 and S1 is always that of adding the "
+        "best predictor first (forward selection).",
+        **setting("procedure"),
+    )
+    with suppress(InputError):
+        if results.sample().procedure.name != settings.procedure:
+            st.caption("Every predictor is always kept, so this is checked as a fixed model.")
 
 
 def _terms(settings: Settings, others: list[str]) -> None:

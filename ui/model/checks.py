@@ -40,11 +40,11 @@ def offers(report: Report) -> None:
 def residual_checks(report: Report) -> None:
     found, words = report.diagnostics, report.diagnostics_wording
     if not found.has_residuals:
-        say("The fit is exact, so there are no residuals to check.")
+        say(words.by_least_squares, "The fit is exact, so there are no residuals to check.")
         return
     st.caption(
         "A residual is what the model missed in one row. If it has used all that the predictors "
-        "offer, the residuals show no pattern."
+        f"offer, the residuals show no pattern. {words.by_least_squares}"
     )
     grid = st.grid(3, min_column_width=250, border=True)
     with grid.cell():

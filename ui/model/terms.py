@@ -7,7 +7,6 @@ from core.report.export.tables import printed_coefficients, printed_opinions
 from core.report.figures.diagnostics import selection_shares
 from core.report.report import Report
 from core.report.wording import verdict
-from core.report.wording.diagnostics import IGNORES_SELECTION
 from ui.common.widgets import bullets, escape, say, show_chart
 
 _MOST_REMARKS = 4
@@ -16,8 +15,10 @@ _MOST_REMARKS = 4
 def equation(report: Report) -> None:
     words = report.wording
     say(f"{words.title}.", words.support, words.expectation)
-    unbroken = verdict.equation(report.sample.response_name, report.model, "\N{NO-BREAK SPACE}")
+    unbroken = verdict.equation(report.model, "\N{NO-BREAK SPACE}")
     st.code(unbroken, language=None, wrap_lines=True)
+    if key := verdict.equation_key(report.model):
+        st.caption(escape(key))
 
 
 def coefficients(report: Report) -> None:
@@ -29,9 +30,12 @@ def coefficients(report: Report) -> None:
         if term.reference is not None
     ]
     meaning = "Each is the change in the response per unit of its term, the others held fixed."
+    if report.sample.settings.difference:
+        meaning += " Numeric terms stand for their changes."
     st.caption(escape(" ".join([meaning, *references[:_MOST_REMARKS], words.errors])))
     _table(printed_coefficients(report), text=1)
-    st.info(IGNORES_SELECTION, icon=":material/info:")
+    if caution := words.ignores_selection:
+        st.info(caution, icon=":material/info:")
     if conflicts := words.sign_conflicts:
         st.subheader("Signs that may surprise", anchor=False)
         st.caption("Such a sign can be real, with the other terms held fixed, or come of noise.")
@@ -40,7 +44,8 @@ def coefficients(report: Report) -> None:
 
 def terms(report: Report) -> None:
     words = report.diagnostics_wording
-    show_chart(selection_shares(report.diagnostics), "selection_shares")
+    if report.sample.procedure.selects:
+        show_chart(selection_shares(report.diagnostics), "selection_shares")
     bullets(_first_few(words.twins))
     st.subheader("What a standard program would keep", anchor=False)
     say(report.wording.f_test, words.f_test_terms)

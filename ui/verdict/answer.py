@@ -29,6 +29,7 @@ def verdict_card(report: Report) -> None:
         _warnings(report)
         with st.container(key="answer"):
             say(words.support, words.need, words.expectation)
+        say(report.diagnostics_wording.f_test_power)
         _row_structure(report)
 
 
@@ -73,7 +74,7 @@ def shape_and_terms(report: Report) -> None:
         st.image(shape_sketch(report.curves.shape), width=100)
     st.caption(escape(report.wording.shape))
     names = [term.name for term in report.model.terms]
-    st.subheader("Terms to keep", anchor=False)
+    st.subheader("Terms to keep" if report.sample.procedure.selects else "Your terms", anchor=False)
     if len(names) > _MOST_TERMS_LISTED:
         names[_MOST_TERMS_LISTED - 1 :] = [f"and {len(names) - _MOST_TERMS_LISTED + 1} more"]
     bullets(names or ["None: predict the average."])
@@ -81,7 +82,7 @@ def shape_and_terms(report: Report) -> None:
 
 def accuracy(report: Report) -> None:
     """The figures for new data, beside those of the rows that were fitted."""
-    words, error, fitted = report.wording, report.assessment.error, report.curves.in_sample
+    words, error, (fitted, fitted_r2) = report.wording, report.assessment.error, report.in_sample
     st.subheader("How well it will predict", anchor=False)
     st.caption(
         "A standard program reports the fit to the rows it was given, which flatters the model. "
@@ -91,10 +92,10 @@ def accuracy(report: Report) -> None:
     with grid.cell():
         name = "Error factor" if words.is_factor(error.estimate) else "Error"
         shown = words.amount if words.is_factor(error.estimate) else words.size
-        _pair(name, shown(error.estimate), shown(fitted.d[report.k1]))
+        _pair(name, shown(error.estimate), shown(fitted))
         st.caption(escape(words.what_size_covers))
     with grid.cell():
-        _pair("R²", r_squared(error.r2), r_squared(fitted.r2[report.k1]))
+        _pair("R²", r_squared(error.r2), r_squared(fitted_r2))
         st.caption(
             "R² is the share of the response's variation that the model predicts: 1 is perfect, "
             f"0 no better than the average. This model's true R² is from {words.r2_interval} "

@@ -18,10 +18,13 @@ _WIDEST = 90  # characters
 
 def csv_text(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would run gets a leading apostrophe, as CSV has no other guard."""
-    guarded = table.astype(object).map(
-        lambda cell: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-    )
+    guarded = table.astype(object).map(_guarded)
+    guarded.columns = pd.Index(map(_guarded, table.columns))
     return guarded.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+
+
+def _guarded(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:

@@ -111,3 +111,9 @@ def _second_opinions(report: Result) -> pd.DataFrame:
     table["rows"] = table["rows"].astype("Int64")
     table["met"] = table["rows"] <= round(report.diagnostics.opinions.effective_rows)
     return table
+
+
+def rows_with_predictions(rows: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
+    """The predictions first. A column of the user's own keeps its name."""
+    added = predictions.rename(columns=lambda name: name + " (model)" * (name in rows.columns))
+    return pd.concat([added.reset_index(drop=True), rows.reset_index(drop=True)], axis=1)

@@ -80,6 +80,16 @@ def equation_key(model: Model) -> str:
     return " ".join(filter(None, said))
 
 
+def one_prediction(model: Model, prediction: float, low: float, high: float) -> str:
+    """With figures enough to tell its 90% interval's ends apart."""
+    spread = abs(prediction) / (high - low) if 0 < high - low < math.inf else 1.0
+    figures = min(3 + int(math.log10(max(spread, 1))), 12)
+    centre, first, last = (number(value, figures) for value in (prediction, low, high))
+    return (
+        f"Predicted {model.encoder.settings.response}: {centre} (90% interval {first} to {last})."
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Wording:
     sample: Sample

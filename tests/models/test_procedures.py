@@ -1,0 +1,117 @@
+"""A fixed model and ridge, through the whole check."""
+
+import json
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+
+from core import InputError, Simulation, check, simulate
+from core.diagnostics.opinions import detectable_r2, f_test_power
+from core.models.procedures import PROCEDURES
+from core.models.ridge import PENALTIES
+from core.sample.design import Design, Layout
+from core.sample.units import Units
+from core.validation.evaluate import cross_validate
+
+
+def sample(**recipe):
+    return simulate(Simulation(**{"rows": 85, "candidates": 9} | recipe)).frame
+
+
+def exact_excess(rows, parameters):
+    return (1 + 1 / rows) * (rows - 2) / (rows - parameters - 2) - 1
+
+
+def gaussian(rows, parameters, r2):
+    """With an R² of exactly r2, so that only the rehearsal is being tested."""
+    x = np.random.default_rng(parameters).normal(size=(rows, parameters + 1))
+    x = np.linalg.qr(x - x.mean(axis=0))[0]
+    y = x[:, 1:].sum(axis=1) * np.sqrt(r2 / parameters) + x[:, 0] * np.sqrt(1 - r2)
+    return pd.DataFrame(x[:, 1:]).add_prefix("x").assign(y=y)
+
+
+@pytest.mark.parametrize(("parameters", "r2"), [(10, 0.3), (3, 0.1), (20, 0.7), (60, 0.5)])
+def test_rows_needed_for_all_terms_match_the_exact_formula(parameters, r2):
+    rows = np.arange(parameters + 3, 5000)
+    exact = rows[exact_excess(rows, parameters) <= 0.1 * min(1, r2 / (1 - r2))][0]
+    report = check(gaussian(8000, parameters, r2), "y", procedure="all", independent=True)
+    assert report.assessment.rows_needed.estimate == pytest.approx(exact, rel=0.06)
+
+
+def test_a_fixed_model_is_least_squares_with_its_press():
+    frame = sample()
+    report = check(frame, "y", procedure="all")
+    peer = sm.OLS(frame.y, sm.add_constant(frame.drop(columns="y"))).fit()
+    table = report.tables["coefficients"]
+    assert_allclose(table.estimate, peer.params)
+    assert_allclose(table.standard_error, peer.bse)
+    press = np.mean(peer.get_influence().resid_press ** 2)
+    assert report.assessment.error.estimate == pytest.approx(press)
+    assert report.k1 == 9 and "80% power" in str(report)
+    assert "no selection" in report.methods and "ignore selection" not in report.to_html()
+
+
+def test_forcing_every_predictor_means_all_terms():
+    frame = sample()
+    forced = check(frame, "y", forced=list(frame.columns[1:])).to_dict()
+    fixed, default = (check(frame, "y", procedure=name).to_dict() for name in ("all", "forward"))
+    for key in ("procedure", "verdict", "model", "rows_needed", "expected_error"):
+        assert forced[key] == fixed[key]
+    assert forced["curves"] == fixed["curves"] == default["curves"]
+
+
+def test_a_fixed_model_that_cannot_be_fitted():
+    with pytest.raises(InputError, match=r"21 coefficients.*forward selection or ridge"):
+        check(sample(rows=20, candidates=20), "y", procedure="all")
+
+
+@pytest.mark.parametrize(("rows", "width", "forced"), [(30, 5, 0), (30, 5, 2), (12, 20, 1)])
+def test_ridges_short_cut_equals_refitting(rows, width, forced):
+    rng = np.random.default_rng(0)
+    x, layout = rng.normal(size=(rows, width)), Layout.of(np.ones(width, np.int64), forced)
+    design = Design.of(x, x[:, 0] + rng.normal(size=rows), layout, rng.uniform(1, 3, rows))
+    fast = cross_validate(PROCEDURES["ridge"], design, Units.rows(rows)).residuals
+    variances = (design.x**2).mean(axis=0) * (np.arange(width + 1) > forced)
+    for size in (5, 20, 30):
+        for row in range(rows):
+            x, y = np.delete(design.x, row, axis=0), np.delete(design.y, row)
+            slopes = np.linalg.solve(x.T @ x + np.diag(PENALTIES[size] * variances), x.T @ y)
+            assert fast[size, row] == pytest.approx(design.y[row] - design.x[row] @ slopes)
+
+
+@pytest.mark.parametrize("procedure", ["all", "ridge"])
+@pytest.mark.parametrize(
+    "recipe",
+    [{"weight_spread": 0.7}, {"cluster_size": 5}, {"autocorrelation": 0.6}, {"true_terms": 0}],
+)
+def test_the_whole_check(procedure, recipe):
+    simulated = simulate(Simulation(rows=150, candidates=6, **recipe))
+    report = check(simulated.frame, **asdict(simulated.settings) | {"procedure": procedure})
+    found = json.loads(report.to_json())
+    forward = check(simulated.frame, **asdict(simulated.settings)).assessment.error
+    # With 25 rows for each candidate, the procedures can differ by little.
+    assert found["expected_error"]["estimate"] == pytest.approx(forward.estimate, rel=0.12)
+    assert (found["rows_needed"] is None) == (found["verdict"] == "no signal")
+    assert (found["verdict"] == "no signal") == ("true_terms" in recipe)
+    assert "Forward selection was" not in report.methods
+    assert "If you cannot collect more" in report.to_html()
+
+
+def test_the_comparison_quotes_what_a_switch_would_give():
+    frame = sample(rows=60, candidates=30, true_terms=30, noise=0.8)
+    report = check(frame, "y")
+    table = report.tables["procedures"].set_index("procedure")
+    for name in PROCEDURES:
+        switched = check(frame, "y", procedure=name).assessment.error.estimate
+        assert table.expected_error[name] == pytest.approx(switched)
+    assert table.clearly_better.to_dict() == {"forward": False, "all": False, "ridge": True}
+    assert "With ridge, these same rows" in str(report)
+    assert not check(sample(rows=300), "y").tables["procedures"].clearly_better.any()
+
+
+def test_the_detectable_r2_has_80_percent_power():
+    assert f_test_power(detectable_r2(9, 85), 9, 85) == pytest.approx(0.8, abs=0.002)

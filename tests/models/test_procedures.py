@@ -14,6 +14,7 @@ from core.diagnostics.opinions import detectable_r2, f_test_power
 from core.models.procedures import PROCEDURES
 from core.models.ridge import PENALTIES
 from core.sample.design import Design, Layout
+from core.sample.splits import each_unit
 from core.sample.units import Units
 from core.validation.evaluate import cross_validate
 
@@ -83,6 +84,17 @@ def test_ridges_short_cut_equals_refitting(rows, width, forced):
             assert fast[size, row] == pytest.approx(design.y[row] - design.x[row] @ slopes)
 
 
+def refitted_error(report, penalty):
+    """By plain refitting on the check's own folds, with its allowance for a slow series."""
+    design, found, squares = report.sample.design, report.assessment, []
+    for split in found.trial.splits or each_unit(report.sample.units):
+        x, y, root = design.x[split.train], design.y[split.train], design.root_weights[split.train]
+        variances = np.cov(x.T / root, aweights=root**2, ddof=0).diagonal()
+        slopes = np.linalg.solve(x.T @ x + np.diag(penalty * variances), x.T @ y)
+        squares.extend((design.y - design.x @ slopes)[split.test] ** 2)
+    return np.mean(squares) * design.error_unit * np.exp(found.error.unseen)
+
+
 @pytest.mark.parametrize("procedure", ["all", "ridge"])
 @pytest.mark.parametrize(
     "recipe",
@@ -92,9 +104,8 @@ def test_the_whole_check(procedure, recipe):
     simulated = simulate(Simulation(rows=150, candidates=6, **recipe))
     report = check(simulated.frame, **asdict(simulated.settings) | {"procedure": procedure})
     found = json.loads(report.to_json())
-    forward = check(simulated.frame, **asdict(simulated.settings)).assessment.error
-    # With 25 rows for each candidate, the procedures can differ by little.
-    assert found["expected_error"]["estimate"] == pytest.approx(forward.estimate, rel=0.12)
+    error = refitted_error(report, found["model"].get("penalty", 1e12 * (procedure == "ridge")))
+    assert found["expected_error"]["estimate"] == pytest.approx(error, rel=0.01)
     assert (found["rows_needed"] is None) == (found["verdict"] == "no signal")
     assert (found["verdict"] == "no signal") == ("true_terms" in recipe)
     assert "Forward selection was" not in report.methods

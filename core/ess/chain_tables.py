@@ -23,6 +23,7 @@ from .samplers import (
     counts_draws,
     divergences,
     from_coda,
+    is_coda_index,
     runs_in,
 )
 
@@ -112,6 +113,7 @@ def _chains(
 
 
 def _by_label(frames: Sequence[pd.DataFrame]) -> Tables:
+    frames = sorted(frames, key=is_coda_index)  # which takes no chain's number
     sources = (origin(frame) if len(frames) > 1 else None for frame in frames)
     return {
         f"{number} ({source.name})" if source else str(number): frame

@@ -95,7 +95,7 @@ def from_coda(tables: Tables) -> Tables:
     A chain's file holds an iteration and a value on each line, one parameter after another. The
     index gives each parameter's name, first line and last line.
     """
-    index = next(filter(_is_coda_index, tables.values()), None)
+    index = next(filter(is_coda_index, tables.values()), None)
     if index is None:
         for label, table in tables.items():
             if _is_coda_chain(table) and len(runs_in(table)) > 1:
@@ -125,10 +125,10 @@ def from_coda(tables: Tables) -> Tables:
 
 
 def is_coda(table: pd.DataFrame) -> bool:
-    return _is_coda_index(table) or _is_coda_chain(table)
+    return is_coda_index(table) or _is_coda_chain(table)
 
 
-def _is_coda_index(table: pd.DataFrame) -> bool:
+def is_coda_index(table: pd.DataFrame) -> bool:
     if [dtype.kind in "iu" for dtype in table.dtypes] != [False, True, True] or table.empty:
         return False
     first, last = table.iloc[:, 1].to_numpy(), table.iloc[:, 2].to_numpy()

@@ -105,6 +105,7 @@ def test_jags_coda_files(names):
     bare = chains(names=names)
     files = coda_files(bare)
     assert_same(effective_size(files), bare)
+    assert [label[0] for label in effective_size(files[::-1]).evidence.labels] == ["1", "2"]
     assert effective_size(files[::-1], "mu").ess == approx(effective_size(bare, "mu").ess)
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.signal import lfilter
 
 from core import effective_size
-from core.ess.series import autocorrelations
+from core.rows.autoregression import autocorrelations
 
 # Each part is (moving-average coefficients, autoregressive polynomial).
 PROCESSES = {

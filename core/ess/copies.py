@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Ints
+from ..rows.autoregression import autocorrelations
 from .observations import Observations
 from .result import EffectiveSize
-from .series import autocorrelations
 from .series_size import series_size
 from .weights import kish_ess
 

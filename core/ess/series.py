@@ -1,4 +1,4 @@
-"""Values in time order: their autocorrelations, and what those cost a mean."""
+"""Values in time order: what their autocorrelations cost a mean."""
 
 import math
 from importlib import import_module
@@ -7,33 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..rows.autoregression import Autoregression, autocorrelations
 
-_DIRECT_LAGS = 16  # beyond this many lags one FFT is cheaper than a product for each
 _RANGE_WIDTH = 2.0  # standard errors; wider than the normal 1.28, as real series are not AR(1)
 _TREND_P_VALUE = 0.005
 _SMALLEST_TREND = 0.02  # share of the variance; a long series makes any slope significant
 _PLAIN_TREND = 0.8  # share of the variance past which no test is needed
-
-
-def autocorrelations(values: Floats, max_lag: int) -> Floats:
-    """Sample autocorrelations at lags 0..max_lag, of a vector or of each column of a matrix.
-
-    Rows are in time order; the result has one row per lag (at most n - 1). Sums are divided by
-    n, as in R's `acf`. A constant column gives 0 at every lag.
-    """
-    n = len(values)
-    max_lag = min(max_lag, n - 1)
-    centred = np.asarray(values, dtype=float) - values[0]  # makes a constant column exactly 0
-    centred -= centred.mean(axis=0)
-    if max_lag <= _DIRECT_LAGS:
-        sums = np.array(
-            [np.einsum("i...,i...", centred[: n - k], centred[k:]) for k in range(max_lag + 1)]
-        )
-    else:
-        length = 1 << (n + max_lag).bit_length()
-        power = np.abs(np.fft.rfft(centred, length, axis=0)) ** 2
-        sums = np.fft.irfft(power, length, axis=0)[: max_lag + 1]
-    return np.asarray(sums / np.where(sums[0] > 0, sums[0], 1.0))
 
 
 def arviz() -> Any:
@@ -59,17 +38,11 @@ def autoregressive_ess(values: Floats) -> float:
     """
     n = len(values)
     rho = autocorrelations(standardised(values), min(n - 2, int(10 * math.log10(n))))
-    coefficients, unexplained = np.empty(0), 1.0
-    lowest_aic, ess = 0.0, float(n)
-    for order in range(1, len(rho)):  # Levinson's recursion
-        partial = (rho[order] - coefficients @ rho[order - 1 : 0 : -1]) / unexplained
-        coefficients = np.append(coefficients - partial * coefficients[::-1], partial)
-        unexplained *= 1 - partial**2
-        aic = n * math.log(unexplained) + 2 * order
-        if aic < lowest_aic:
-            innovation_share = unexplained * (n - 1) / (n - order - 1)
-            lowest_aic, ess = aic, n * (1 - coefficients.sum()) ** 2 / innovation_share
-    return float(min(ess, ceiling(n)))
+    longest = Autoregression.yule_walker(rho)
+    orders = [longest.up_to(order) for order in range(len(rho))]
+    best = min(orders, key=lambda each: n * math.log(each.unexplained) + 2 * len(each.partials))
+    innovation_share = best.unexplained * (n - 1) / (n - len(best.partials) - 1)
+    return float(min(n * (1 - best.coefficients.sum()) ** 2 / innovation_share, ceiling(n)))
 
 
 def geyer_ess(values: Floats, *, split: bool = False) -> float:

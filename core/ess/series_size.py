@@ -7,11 +7,11 @@ import numpy as np
 
 from ..arrays import Floats
 from ..phrases import counted
+from ..rows.autoregression import autocorrelations
 from .evidence import SeriesEvidence
 from .observations import Observations
 from .result import Caution, EffectiveSize, size_text
 from .series import (
-    autocorrelations,
     autoregressive_ess,
     ceiling,
     geyer_ess,

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..ess.clusters import Anova, one_way_anova
-from ..ess.series import autocorrelations
 from ..sample.sample import Sample
 from ..sample.unit_names import names_a_code, unit_noun
+from .autoregression import autocorrelations
 from .quick_model import FEWEST_LEVELS, QuickModel, beyond, clipped, orthonormal, polynomials
 from .scanned import ScannedColumn, ScannedColumns, is_pinned
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..ess.series import autocorrelations
 from ..sample.rows import shuffled
+from .autoregression import autocorrelations
 from .quick_model import QuickModel, beyond, clipped, orthonormal, polynomials
 from .scanned import ScannedColumn, ScannedColumns
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..ess.series import autocorrelations
 from ..ess.weights import kish_ess
+from ..rows.autoregression import autocorrelations
 from ..sample.prepare import FEWEST_TO_FIT
 from ..sample.sample import Sample
 from ..validation.curves import Curves

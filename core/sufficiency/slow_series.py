@@ -6,7 +6,7 @@ The constants were chosen on AR(1) series of 30 to 300 rows, with straight trend
 
 import math
 
-from ..ess.series import autocorrelations
+from ..rows.autoregression import autocorrelations
 from ..sample.sample import Sample
 from ..validation.curves import Curves
 

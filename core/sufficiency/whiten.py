@@ -4,16 +4,20 @@ The same filter is applied to the response and to every candidate. That keeps a 
 relation as it is, and removes one that rests only on shared groups or slow drift.
 """
 
+import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..ess.clusters import one_way_anova
 from ..ess.weights import kish_ess
+from ..rows.autoregression import Autoregression, autocorrelations
 from ..sample.sample import Sample
 from ..sample.units import Units
 from ..validation.curves import Curves
+from .basis import unit_length
 
 _FEWEST_FLIPPED = 10  # groups; fewer have too few arrangements of signs to rank one among
 _STRETCHES = 20  # long enough to hold what the filter misses
@@ -21,6 +25,8 @@ _SETTLING = 25  # rows × (1 − autocorrelation); a random walk of any length r
 _LARGEST_ICC = 0.95  # 1 would erase the intercept
 _PERSISTENT = 0.8
 _MOST_LAGS = 6
+_LONGEST_ECHO, _ECHO_P_VALUE = 60, 0.002
+_WINDOW = 3000  # rows in which echoes are sought
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +41,12 @@ def whitened(sample: Sample, curves: Curves) -> list[Whitened]:
     """The views of the rows in which a relation may show."""
     design, units = sample.design, sample.units
     columns, weights = design.columns / design.root_weights[:, None], design.root_weights**2
+    held_out = curves.residuals / design.root_weights
     if units.structure == "serial":
-        return [_in_time(columns, weights, np.array([0, design.rows]), curves)]
+        return _in_time(columns, weights, np.array([0, design.rows]), held_out)
     few, starts = units.count < _FEWEST_FLIPPED, units.bounds[:-1]
     if few and sample.times is not None and units.sizes.min() >= 2 * _MOST_LAGS:
-        return [_in_time(columns, weights, units.bounds, curves)]
+        return _in_time(columns, weights, units.bounds, held_out)
 
     # Generalised least squares for one correlation within groups: take out part of each mean.
     icc = np.nan_to_num(one_way_anova(units.codes, columns[:, -1]).icc).clip(0, _LARGEST_ICC)
@@ -67,44 +74,59 @@ def _on_equal_terms(columns: Floats, units: Units) -> list[Whitened]:
     return [Whitened(scaled[:, :-1], scaled[:, -1], starts)]
 
 
-def _in_time(columns: Floats, weights: Floats, bounds: Ints, curves: Curves) -> Whitened:
+def _in_time(columns: Floats, weights: Floats, bounds: Ints, held_out: Floats) -> list[Whitened]:
     """Filter by an autoregression within each series, on differences if it is very persistent."""
-    rows, noise = len(columns), columns[:, -1]
+    rows, noise, changes = len(columns), columns[:, -1], columns
     age = np.arange(rows) - bounds[:-1].repeat(np.diff(bounds))
-    held_out = curves.residuals / np.sqrt(weights)
-    if _stays_close(held_out, noise, age > 0):
+    if _stays_close(held_out, noise):
         noise = held_out
-    elif _lag_coefficients(noise, age > 0, 1)[0] * (1 + 3 / rows) + 1 / rows > _PERSISTENT:
-        columns = np.diff(columns, axis=0, prepend=0)
-        columns[:, 0], noise, age = 1.0, columns[:, -1], age - 1
+    elif _persistence(noise) > _PERSISTENT:
+        changes, age = np.diff(columns, axis=0, prepend=0), age - 1
+        noise = changes[age >= 0, -1]
 
     lags = min(1 + rows // 40, _MOST_LAGS, max(int(age.max()) // 6, 1))
-    usable = age >= lags
-    filtered = columns[lags:].copy()
-    for lag, coefficient in enumerate(_lag_coefficients(noise, usable, lags), 1):
-        filtered -= coefficient * columns[lags - lag : -lag]
+    fitted, usable = Autoregression.yule_walker(autocorrelations(noise, lags)), age >= lags
+    filtered = fitted.filtered(changes, age)[usable]
     filtered[:, 0] = 1.0
-    count = int(usable.sum())
-    starts = np.unique(np.arange(_STRETCHES) * count // _STRETCHES)
-    return _centred(filtered[usable[lags:]], weights[usable], starts)
+    starts = np.unique(np.arange(_STRETCHES) * len(filtered) // _STRETCHES)
+    view = _centred(filtered, weights[usable], starts)
+    if not (echoes := _echoes(view)).any():
+        return [view]
+    # Were its own past of no use, the response would be fresh in every row.
+    return [view, _centred(columns[:, np.r_[True, echoes, True]], weights, np.arange(rows))]
 
 
-def _stays_close(held_out: Floats, response: Floats, follows: Bools) -> bool:
+def _echoes(view: Whitened) -> Bools:
+    """The candidates that repeat what was fresh in the response some rows before: its own lags.
+
+    They predict by the response's persistence, which is just what the filter takes out.
+    """
+    x, y = view.x[-_WINDOW:], view.y[-_WINDOW:]
+    lags = range(1, min(len(y) // 4, _LONGEST_ECHO) + 1)
+    if not lags:
+        return np.zeros(x.shape[1], bool)
+    past = unit_length(np.column_stack([np.pad(y[:-lag], (lag, 0)) for lag in lags]))
+    strongest = np.abs(past.T @ unit_length(x)).max(axis=0).clip(max=1 - 1e-9)
+    by_chance = -NormalDist().inv_cdf(_ECHO_P_VALUE / (2 * len(lags) * x.shape[1]))
+    return np.asarray(np.arctanh(strongest) * math.sqrt(len(y) - 3) > by_chance)
+
+
+def _stays_close(held_out: Floats, response: Floats) -> bool:
     """Whether predictions track the response more closely than unrelated random walks do.
 
     If so, the response's persistence is the predictors' doing, and filtering it out would
     take the relation with it.
     """
-    persistence = _lag_coefficients(held_out, follows, 1)[0]
-    settles = persistence < 0.5 and follows.sum() * (1 - persistence) > _SETTLING
-    return bool(settles and held_out @ held_out < response.var() * len(response) / 2)
+    persistence = float(autocorrelations(held_out, 1)[1])
+    settles = persistence < 0.5 and len(held_out) * (1 - persistence) > _SETTLING
+    return bool(settles and np.mean(held_out**2) < response.var() / 2)
 
 
-def _lag_coefficients(values: Floats, usable: Bools, lags: int) -> Floats:
-    """Least squares of each usable value on the `lags` before it and a constant."""
-    rows = np.flatnonzero(usable)
-    past = np.column_stack([values[rows[:, None] - np.arange(1, lags + 1)], np.ones(len(rows))])
-    return np.asarray(np.linalg.lstsq(past, values[rows])[0][:-1], float)
+def _persistence(values: Floats) -> float:
+    """The slope of each value on the one before, less its bias (Kendall, 1954)."""
+    before = values[:-1] - values[:-1].mean()
+    slope = float(before @ values[1:]) / (float(before @ before) or 1.0)
+    return slope + (1 + 3 * slope) / len(values)
 
 
 def _centred(

@@ -12,9 +12,9 @@ from statsmodels.tsa.stattools import acf
 from core import InputError, effective_size, read_table
 from core.ess.calculator import ar1_ess
 from core.ess.clusters import one_way_anova
-from core.ess.series import autocorrelations
 from core.ess.weights import kish_ess
 from core.report.figures.ess import ess_figures
+from core.rows.autoregression import autocorrelations
 from core.sample.simulate import autoregress
 
 

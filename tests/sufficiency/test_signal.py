@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from benchmarks.calibration.dependent_scenarios import Related, autoregressive, walks
-from core import Settings
+from core import Settings, check
 from core.check import Stages
+from core.sample.simulate import autoregress
 from core.sufficiency.signal import look_for_signal
 
 IN_TIME = Settings("y", time="t")
@@ -89,3 +90,15 @@ def test_a_few_strong_terms_show_in_a_sample_as_wide_as_long():
 
     assert np.mean([no_signal(2) for _ in range(100)]) <= 0.15
     assert np.mean([no_signal(0) for _ in range(300)]) >= 0.9
+
+
+@pytest.mark.parametrize(("correlation", "lag"), [(0.4, 1), (0.9, 1), (0.98, 1), (0.9, 4)])
+def test_a_series_is_predicted_by_its_own_past(correlation, lag):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        autoregress(rng.standard_normal((400, 5)), correlation), columns=[*"yabcd"]
+    )
+    frame = frame.assign(past=frame["y"].shift(lag).round(1), t=np.arange(400)).dropna()
+    report = check(frame, "y", time="t")
+    assert report.verdict != "no signal"
+    assert report.assessment.error.r2 == pytest.approx(correlation ** (2 * lag), abs=0.15)

@@ -1,16 +1,20 @@
 """The kind of response: how coefficients become predictions, and predictions errors."""
 
+import math
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints
+from .logistic import Newton, chance
 
 
 class Family(ABC):
     """The loss is the squared residual. `columns` are rows of a `Design`: √w · (1, x, y)."""
 
-    name: str
+    name: ClassVar[str]
 
     @abstractmethod
     def mean(self, linear: Floats) -> Floats:
@@ -19,6 +23,18 @@ class Family(ABC):
     @abstractmethod
     def residuals(self, coefficients: Floats, columns: Floats) -> Floats:
         """Model by row, in the design's units."""
+
+    def solver(self, columns: Floats, used: Ints) -> Newton | None:
+        """For the response on these of the columns; None where least squares is the fit."""
+        return None
+
+    def most_parameters(self, columns: Floats) -> float:
+        """That a model chosen on these rows may have, whatever their number."""
+        return math.inf
+
+    def working(self, coefficients: Floats, columns: Floats) -> Floats:
+        """Columns on which least squares gives this fit, and its standard errors."""
+        return columns
 
     def null_residuals(self, columns: Floats, training_sums: Floats) -> Floats:
         """Of the mean alone, fitted to rows whose `null_parts` add up to these sums."""
@@ -39,6 +55,53 @@ class Linear(Family):
     def residuals(self, coefficients: Floats, columns: Floats) -> Floats:
         ones = np.ones((*coefficients.shape[:-1], 1))
         return np.concatenate([-coefficients, ones], axis=-1) @ columns.T
+
+
+@dataclass(frozen=True)
+class Logistic(Family):
+    """For a response of 0 and 1, whose mean squared error is the Brier score.
+
+    The design centres the response, so log odds are counted from the same centre.
+    """
+
+    centre: float  # the share of events
+    prior: float = 1.0  # the weak prior's weight: less where each row stands for several
+    name = "logistic"
+
+    def mean(self, linear: Floats) -> Floats:
+        return chance(linear)
+
+    def log_odds(self, coefficients: Floats, columns: Floats) -> Floats:
+        log_odds: Floats = coefficients @ columns[:, :-1].T / columns[:, 0] + self.centre
+        return log_odds
+
+    def outcomes(self, columns: Floats) -> Floats:
+        return columns[:, -1] / columns[:, 0] + self.centre
+
+    def residuals(self, coefficients: Floats, columns: Floats) -> Floats:
+        return self.residuals_at(self.log_odds(coefficients, columns), columns)
+
+    def residuals_at(self, log_odds: Floats, columns: Floats) -> Floats:
+        return columns[:, -1] - columns[:, 0] * (chance(log_odds) - self.centre)
+
+    def solver(self, columns: Floats, used: Ints) -> Newton:
+        root = columns[:, 0].copy()
+        plain = np.ascontiguousarray(columns.take(used, axis=1).T)
+        plain /= root
+        return Newton(plain, self.outcomes(columns), root * root, self.centre, self.prior)
+
+    def most_parameters(self, columns: Floats) -> float:
+        """Past two events to each, chance alone all but separates the outcomes."""
+        events = float(self.outcomes(columns).sum())
+        return 1 + min(events, len(columns) - events) / self.prior / 2
+
+    def working(self, coefficients: Floats, columns: Floats) -> Floats:
+        fitted = chance(self.log_odds(coefficients, columns))
+        spread = np.sqrt(np.maximum(fitted * (1 - fitted), 1e-12))
+        working: Floats = columns * spread[:, None]
+        left = self.residuals(coefficients, columns) / spread
+        working[:, -1] = working[:, :-1] @ coefficients + left
+        return working
 
 
 LINEAR = Linear()

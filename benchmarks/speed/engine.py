@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from core import Settings, check, leave_one_out
-from core.models.procedures import FORWARD
+from core.models.procedures import FORWARD, PROCEDURES
 from core.sample.prepare import prepare
 from core.validation.evaluate import cross_validate
 
@@ -113,6 +113,16 @@ def features() -> None:
             row(f"{label}, {rows:,} × {width}", duration(base), *(f"{r:.1f}" for r in ratios))
 
 
+def procedures() -> None:
+    others = list(PROCEDURES)[1:]
+    heading("`check` over the default's", "forward", *others)
+    for rows, width in ((85, 9), (500, 50), (5_000, 60), (2_000, 300), (100_000, 48)):
+        frame = plain(rows, width)
+        base = seconds(partial(whole_check, frame))
+        ratios = (seconds(partial(whole_check, frame, procedure=name)) / base for name in others)
+        row(f"{rows:,} × {width}", duration(base), *(f"{ratio:.2f}" for ratio in ratios))
+
+
 def growth() -> None:
     heading("10,000 to 100,000 rows of 50", "time", "peak memory", "at 100,000")
     small, large = plain(10_000, 50), plain(100_000, 50)
@@ -131,4 +141,5 @@ def growth() -> None:
 if __name__ == "__main__":
     against_leaps()
     features()
+    procedures()
     growth()

@@ -1,4 +1,4 @@
-"""A fixed model: least squares on every term, with no selection."""
+"""A fixed model: every term, with no selection."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,8 @@ from ..errors import InputError
 from ..progress import Progress
 from ..sample.design import Design
 from ..sample.units import Units
-from .forward.held_out import held_out_residuals
 from .forward.path import Path, select
+from .forward.refitted import refitted, residuals_without_units
 from .procedure import Procedure
 
 
@@ -21,7 +21,7 @@ class AllTerms(Procedure[Path]):
     tunes = False
 
     def fit(self, design: Design, steps: int | None = None) -> Path:
-        return select(design.columns, design.layout.all_forced(), 0)
+        return refitted(select(design.columns, design.layout.all_forced(), 0), design, 0)
 
     def attempts(
         self, design: Design, units: Units, limit: int | None, hint: int | None
@@ -37,11 +37,11 @@ class AllTerms(Procedure[Path]):
 
     def held_out(
         self, design: Design, units: Units, fits: Path, steps: int, progress: Progress
-    ) -> Floats:
-        return held_out_residuals(design.columns, fits, units, 0, progress)
+    ) -> Floats | None:
+        return residuals_without_units(fits, design, units, 0, progress)
 
     def method(self, fits: Path, size: int, candidates: str, validation: str) -> str:
-        return f"The model was fitted by least squares to all {candidates}, with no selection."
+        return f"The model was fitted to all {candidates}, with no selection."
 
     def work(self, rows: int, width: int, parameters: int) -> float:
         return 6e4 + rows * width * (width / 20 + 2) + width**3 / 2

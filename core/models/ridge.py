@@ -2,14 +2,18 @@
 
     minimise  Σ w·(y − prediction)² + penalty · Σ (coefficient × its column's SD)²
 
-The weights w have mean 1. The intercept and forced terms are not shrunk.
+The weights w have mean 1. The intercept and forced terms are not shrunk. For a logistic model,
+the deviance takes the place of the sum of squares.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..family import Logistic
+from ..logistic import PRIOR_SD, Newton
 from ..progress import Progress
 from ..sample.design import Design
 from ..sample.units import Units
@@ -17,6 +21,8 @@ from .procedure import Procedure
 
 PENALTIES = np.append(np.inf, np.logspace(6, -3, 37))
 """By size. The best penalty depends on the signal and the noise, but not on the number of rows."""
+
+_LIGHTEST_LOGISTIC = 4 / PRIOR_SD**2
 
 _NOTHING_LEFT = 1e-12  # of a sum of squares
 
@@ -31,15 +37,24 @@ class RidgeFits:
     squares: Floats  # of each component
     base: Floats  # the coefficients of the forced columns alone
     cross: Floats  # each component's product with the response
+    refitted: Floats | None = None  # each size's coefficients, where least squares is not the fit
+    spread: float = 1.0  # the information in a row, beside least squares' 1
 
     @property
     def steps(self) -> int:
         return len(PENALTIES) - 1
 
     @property
+    def axes(self) -> Floats:
+        """The forced directions, each with a mean square of 1, then the components."""
+        forced = np.zeros((len(self.base), self.unshrunk.shape[1]))
+        forced[: len(self.unshrunk)] = self.unshrunk * self.rows**0.5
+        return np.hstack([forced, self.components])
+
+    @property
     def gains(self) -> Floats:
         """Size by component."""
-        gains: Floats = 1 / (self.squares + PENALTIES[:, None])
+        gains: Floats = 1 / (self.squares + PENALTIES[:, None] / self.spread)
         return gains
 
     @property
@@ -48,6 +63,8 @@ class RidgeFits:
         return ranks
 
     def coefficients(self, steps: int) -> Floats:
+        if self.refitted is not None:
+            return self.refitted[: steps + 1]
         return self.base + (self.gains[: steps + 1] * self.cross) @ self.components.T
 
     def columns(self, size: int) -> Ints:
@@ -77,7 +94,14 @@ class Ridge(Procedure[RidgeFits]):
         slopes = axes * scale[:, None]
         components = np.vstack([-unshrunk @ (shared @ slopes), slopes])
         base = np.append(unshrunk @ (y @ basis), np.zeros(len(scale)))
-        return RidgeFits(design.rows, unshrunk, components, squares, base, y @ standard @ axes)
+        fits = RidgeFits(design.rows, unshrunk, components, squares, base, y @ standard @ axes)
+        if not isinstance(family := design.family, Logistic):
+            return fits
+        axes, steps = fits.axes, fits.steps if steps is None else steps
+        solved = _logistic(fits, design, family, steps)
+        coefficients = [axes[:, : len(each.slopes)] @ each.slopes for each in solved]
+        spread = family.centre * (1 - family.centre)
+        return replace(fits, refitted=np.array(coefficients), spread=spread)
 
     def held_out(
         self, design: Design, units: Units, fits: RidgeFits, steps: int, progress: Progress
@@ -87,6 +111,9 @@ class Ridge(Procedure[RidgeFits]):
         free = 1 - np.einsum("ij,ij->i", basis, basis)
         if units.count < design.rows or free.min() < 1e-6:
             return None
+        if isinstance(family := design.family, Logistic):
+            log_odds = [each.left_out() for each in _logistic(fits, design, family, steps)]
+            return family.residuals_at(np.array(log_odds), design.columns)
         scores = design.x @ fits.components
         residuals = design.family.residuals(fits.coefficients(steps), design.columns)
         residuals /= free - fits.gains @ (scores * scores).T
@@ -109,6 +136,19 @@ class Ridge(Procedure[RidgeFits]):
 
     def work(self, rows: int, width: int, parameters: int) -> float:
         return 2.5e5 + rows * (width * (width / 6 + 12) + 200) + 150 * width**2
+
+
+def _logistic(fits: RidgeFits, design: Design, family: Logistic, steps: int) -> Iterator[Newton]:
+    """The solver at each penalty in turn, which is never lighter than the weak prior."""
+    columns = np.column_stack([design.root_weights, design.x @ fits.axes, design.y])
+    solver = family.solver(columns, np.arange(1, columns.shape[1] - 1))
+    free = solver.prior[: fits.unshrunk.shape[1]]
+    solver.fit(free)
+    yield solver
+    for penalty in PENALTIES[1 : steps + 1]:
+        if penalty >= _LIGHTEST_LOGISTIC * family.prior:
+            solver.fit(np.append(free, np.full(len(fits.squares), penalty)))
+        yield solver
 
 
 def _principal(columns: Floats) -> tuple[Floats, Floats]:

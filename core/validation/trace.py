@@ -40,7 +40,11 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     validated = cross_validate(FORWARD, design, units, settings.max_terms, progress)
     path, k = validated.fits, len(validated.residuals) - 1
     per_row = design.error_unit / design.rows
-    in_sample = Curve(path.rss[: k + 1] * per_row, path.total * per_row)
+    coefficients, fitted = path.coefficients(k), None
+    if path.refitted is not None:
+        fitted = design.family.residuals(coefficients, design.columns)
+    squares = path.rss[: k + 1] if fitted is None else np.vecdot(fitted, fitted)
+    in_sample = Curve(squares * per_row, path.total * per_row)
     cross_validation = held_out_curve(
         validated.losses,
         float((null_residuals_by_unit(design, units) ** 2).mean()),
@@ -54,7 +58,10 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     splits = islice(repeated_fifths(units, subsample_rng), max(subsamples, SUBSAMPLES))
     refits = tuple(refit_each(FORWARD, design, splits, k, progress))
 
-    coefficients = path.coefficients(k)
+    each = [
+        _moved(design, path, coefficients, fitted, fit) * per_row for fit in refits[:subsamples]
+    ]
+    criterion = in_sample.d + _D2_TO_OPTIMISM * np.mean(each, axis=0)
     redundant = path.redundant_terms()
     cut_off = k < design.layout.candidates - int((redundant >= design.layout.forced).sum())
     return Curves(
@@ -65,7 +72,7 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
         split=_split_curve(sample, first_part),
         split_order=sample.terms_at(first_part.fits.order),
         cross_validation=cross_validation,
-        subsample=_subsample_curve(path, coefficients, refits[:subsamples], in_sample.d, per_row),
+        subsample=SubsampleCurve(np.array(each), in_sample.d, criterion, level_point(criterion)),
         residuals=validated.residuals[cross_validation.k1].copy(),
         refits=refits,
         f_test_terms=_f_test_terms(design, path),
@@ -113,22 +120,18 @@ def _split_curve(sample: Sample, first_part: Refit[Path]) -> HeldOutCurve | None
     return held_out_curve(losses, baseline, int(test.sum()), design.error_unit)
 
 
-def _subsample_curve(
-    path: Path,
-    coefficients: Floats,
-    refits: tuple[Refit[Path], ...],
-    in_sample: Floats,
-    per_row: float,
-) -> SubsampleCurve:
-    # The factor stands in for the N rows: it gives any prediction the same length as they do.
-    factor = path.factor[:, :-1]
-    each = []
-    for fit in refits:
+def _moved(
+    design: Design, path: Path, coefficients: Floats, residuals: Floats | None, fit: Refit[Path]
+) -> Floats:
+    """Eq. 7 times N: how far a refit's predictions for all the rows lie from the whole fit's."""
+    if residuals is None:
+        # The factor stands in for the N rows: it gives any prediction the same length as they do.
         used = np.union1d(path.pivots, fit.fits.pivots)
-        change = (coefficients - fit.coefficients)[:, used] @ factor[:, used].T
-        each.append((change * change).sum(axis=1) * per_row)
-    criterion = in_sample + _D2_TO_OPTIMISM * np.mean(each, axis=0)
-    return SubsampleCurve(np.array(each), in_sample, criterion, level_point(criterion))
+        change = (coefficients - fit.coefficients)[:, used] @ path.factor[:, used].T
+    else:
+        change = residuals - design.family.residuals(fit.coefficients, design.columns)
+    moved: Floats = (change * change).sum(axis=1)
+    return moved
 
 
 def _f_test_terms(design: Design, path: Path) -> int:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from numpy.testing import assert_allclose
 
 from core import InputError, Simulation, check, simulate
 from core.diagnostics.opinions import detectable_r2, f_test_power
+from core.models.procedure import Procedure
 from core.models.procedures import PROCEDURES
 from core.models.ridge import PENALTIES
 from core.sample.design import Design, Layout
@@ -126,3 +128,36 @@ def test_the_comparison_quotes_what_a_switch_would_give():
 
 def test_the_detectable_r2_has_80_percent_power():
     assert f_test_power(detectable_r2(9, 85), 9, 85) == pytest.approx(0.8, abs=0.002)
+
+
+class Halved(Procedure):
+    """The mean, least squares with its slopes halved, and least squares."""
+
+    name = title = question = "halved"
+
+    def fit(self, design, steps=None):
+        slopes, width = np.linalg.lstsq(design.x, design.y)[0], design.x.shape[1]
+        return SimpleNamespace(
+            rows=design.rows,
+            steps=2,
+            ranks=np.linspace(1, width, 3),
+            coefficients=lambda steps: np.outer([0, 0.5, 1], slopes)[: steps + 1],
+            columns=lambda size: np.arange(width if size else 1),
+        )
+
+    def method(self, fits, size, candidates, validation):
+        return f"Slopes for {candidates} were scaled by {size / 2}, chosen{validation}."
+
+    def work(self, rows, width, parameters):
+        return 3e6
+
+
+def test_a_new_procedure_needs_only_to_be_listed(monkeypatch):
+    monkeypatch.setitem(PROCEDURES, "halved", Halved())
+    frame = sample(noise=0.3)
+    report = check(frame, "y", procedure="halved")
+    fixed = check(frame, "y", procedure="all")
+    assert_allclose(report.predict(frame).prediction, fixed.predict(frame).prediction)
+    needed = [each.assessment.rows_needed.estimate for each in (report, fixed)]
+    assert needed[0] == pytest.approx(needed[1], rel=0.3)
+    assert "scaled by 1.0, chosen by 12-fold" in report.to_html()

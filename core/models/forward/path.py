@@ -48,6 +48,7 @@ class Path:
     factor: Floats  # triangular in the order of `pivots`
     pivots: Ints  # the columns in use, in order of entry
     ranks: Ints  # parameters in each model, the intercept included
+    refitted: Floats | None = None  # each k's coefficients, where least squares only set the order
 
     @property
     def steps(self) -> int:
@@ -70,6 +71,8 @@ class Path:
 
     def coefficients(self, max_terms: int) -> Floats:
         """A row for each k up to `max_terms`; a path that ends sooner keeps its last model."""
+        if self.refitted is not None:
+            return self.refitted[np.minimum(np.arange(max_terms + 1), len(self.refitted) - 1)]
         ranks = self.ranks[np.minimum(np.arange(max_terms + 1), self.steps)]
         return solve_steps(self.factor, self.pivots, ranks)
 

@@ -11,8 +11,9 @@ from ...sample.splits import PARTS, smallest_training
 from ...sample.units import Units
 from ..procedure import Procedure
 from ..size_rule import WELL_PAST, level_point
-from .held_out import held_out_residuals, residuals_along
+from .held_out import residuals_along
 from .path import Path, select
+from .refitted import refitted, residuals_without_units
 
 _ALL_TERMS_UP_TO = 60  # with more candidates the curve is extended only as far as it needs
 _ROOMY = 0.5  # parameters per row up to which a refit is never made smaller
@@ -27,8 +28,8 @@ class ForwardSelection(Procedure[Path]):
     selects = True
 
     def fit(self, design: Design, steps: int | None = None) -> Path:
-        layout = design.layout
-        return select(design.columns, layout, layout.candidates if steps is None else steps)
+        steps = design.layout.candidates if steps is None else steps
+        return refitted(select(design.columns, design.layout, steps), design, steps)
 
     def attempts(
         self, design: Design, units: Units, limit: int | None, hint: int | None
@@ -44,22 +45,27 @@ class ForwardSelection(Procedure[Path]):
         while True:
             limit = min(limit, layout.candidates)
             # The path runs on a little, as folds choose fastest among terms that it has ranked.
-            path = self.fit(design, min(2 * limit, layout.candidates))
+            path = select(design.columns, layout, min(2 * limit, layout.candidates))
             if path.ranks[0] > most_parameters:
                 raise InputError(
                     f"The forced terms take {path.ranks[0]} parameters, too many to test on "
                     f"{design.rows} rows. Force fewer."
                 )
             k = min(limit, int(path.ranks.searchsorted(most_parameters, "right")) - 1)
-            yield path, k
+            if not given:
+                roomy = path.ranks.searchsorted(
+                    design.family.most_parameters(design.columns), "right"
+                )
+                k = min(k, max(int(roomy) - 1, 1))
+            yield refitted(path, design, k), k
             if given or k < limit or limit == layout.candidates:
                 return
             limit *= 2
 
     def held_out(
         self, design: Design, units: Units, fits: Path, steps: int, progress: Progress
-    ) -> Floats:
-        return held_out_residuals(design.columns, fits, units, steps, progress)
+    ) -> Floats | None:
+        return residuals_without_units(fits, design, units, steps, progress)
 
     def choose(self, losses: Floats, stake: float | None) -> int:
         return level_point(losses.sum(axis=1) / losses.shape[1], losses, stake)

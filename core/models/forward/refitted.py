@@ -1,0 +1,56 @@
+"""A path for any family: least squares orders the terms, and the family fits each model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...family import Logistic
+from ...progress import Progress
+from ...sample.design import Design
+from ...sample.units import Units
+from .held_out import held_out_residuals, residuals_along
+from .path import Path
+
+
+def refitted(path: Path, design: Design, steps: int) -> Path:
+    ranks = path.ranks[: steps + 1]
+    used = path.pivots[: ranks[-1]]
+    if (solver := design.family.solver(design.columns, used)) is None:
+        return path
+    coefficients = np.zeros((len(ranks), design.x.shape[1]))
+    for row, rank in zip(coefficients, ranks, strict=True):
+        solver.fit(solver.prior[:rank])
+        row[used[:rank]] = solver.slopes
+    return replace(path, refitted=coefficients)
+
+
+def residuals_without_units(
+    path: Path, design: Design, units: Units, steps: int, progress: Progress
+) -> Floats | None:
+    """Exact for least squares. For a logistic model, single rows are left out in two moves.
+
+    One Newton step takes the row out of the fit to the whole sample's terms. The kernel then says
+    how far choosing the terms without the row moves a least-squares prediction, and the log odds
+    are moved by as much, over the mean p(1 − p).
+    """
+    family, columns = design.family, design.columns
+    if not isinstance(family, Logistic):
+        return held_out_residuals(columns, path, units, steps, progress)
+    if units.count < design.rows:
+        return None
+    ranks = path.ranks[: steps + 1]
+    used, moves = path.pivots[: ranks[-1]], np.zeros((steps + 1, design.rows))
+    if steps:
+        linear = replace(path, refitted=None)
+        basis, _ = path.orthonormal(columns, steps)
+        free = 1 - (basis * basis).cumsum(axis=1)[:, ranks - 1].T
+        same_terms = residuals_along(linear, columns, steps) / np.maximum(free, 1e-9)
+        moves = same_terms - held_out_residuals(columns, linear, units, steps, progress)
+        moves *= (free > 1e-6) / design.root_weights  # a lone level has no fit without its row
+    solver = family.solver(columns, used)
+    for k, rank in enumerate(ranks):
+        progress("Fitting each model", k / len(ranks))
+        solver.fit(solver.prior[:rank])
+        moves[k] = solver.left_out() + moves[k] / solver.spread
+    return family.residuals_at(moves, columns)

@@ -55,7 +55,7 @@ class Newton:
         for count in range(_MOST_STEPS):
             self._mend(x, curvature, 0.0 if exact else _DRIFT)
             gradient = x @ self._scores - precision * self.slopes
-            step = np.linalg.solve(curvature + np.diag(precision), gradient)
+            step = np.asarray(np.linalg.solve(curvature + np.diag(precision), gradient), float)
             gain = float(step @ gradient)
             if exact and gain < _EXACT and np.abs(step).max() < 1e-6:
                 return True

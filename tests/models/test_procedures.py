@@ -1,7 +1,7 @@
 """A fixed model and ridge, through the whole check."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,6 +18,7 @@ from core.models.ridge import PENALTIES
 from core.sample.design import Design, Layout
 from core.sample.splits import each_unit
 from core.sample.units import Units
+from core.settings import OPTIONS
 from core.validation.evaluate import cross_validate
 
 
@@ -154,6 +155,7 @@ class Halved(Procedure):
 
 def test_a_new_procedure_needs_only_to_be_listed(monkeypatch):
     monkeypatch.setitem(PROCEDURES, "halved", Halved())
+    monkeypatch.setitem(OPTIONS, "procedure", replace(OPTIONS["procedure"], choices=(*PROCEDURES,)))
     frame = sample(noise=0.3)
     report = check(frame, "y", procedure="halved")
     fixed = check(frame, "y", procedure="all")

@@ -75,13 +75,18 @@ def detectable_r2(parameters: int, rows: float) -> float | None:
     return hundredths and hundredths / (hundredths + 100 * rows)
 
 
-def power(noncentrality: float, width: int, df: float) -> float:
-    """Of a 5% F test of `width` parameters."""
+def power(noncentrality: float, width: int, df: float, alpha: float = ALPHA) -> float:
+    """Of an F test of `width` parameters."""
     from scipy.special import fdtri, ncfdtr
 
-    critical = float(fdtri(width, df, 1 - ALPHA))
+    critical = float(fdtri(width, df, 1 - alpha))
     missed = float(ncfdtr(width, df, min(noncentrality, 1e6), critical))
     return 1.0 if math.isnan(missed) else 1 - missed  # NaN far out in the tail
+
+
+def by_count(parameters: int) -> tuple[int, int, int]:
+    """Ten per parameter, and Green's (1991) rules for the whole model and for one predictor."""
+    return 10 * parameters, 50 + 8 * parameters, 104 + parameters
 
 
 def second_opinions(sample: Sample, assessment: Assessment) -> Opinions:
@@ -89,15 +94,14 @@ def second_opinions(sample: Sample, assessment: Assessment) -> Opinions:
     p, rows = sample.design.x.shape[1] - 1, assessment.dependence.effective_rows
     shown = assessment.verdict not in (None, "no signal")
     r2 = assessment.error.r2 if shown else sample.settings.assumed_r2
-    by_count = 10 * p, 50 + 8 * p, 104 + p
     if r2 is None or r2 < 1e-6:
-        return Opinions(p, rows, None, *by_count)
+        return Opinions(p, rows, None, *by_count(p))
     planned = min(r2, 1 - 1e-9)
     return Opinions(
         p,
         rows,
         planned,
-        *by_count,
+        *by_count(p),
         riley(planned, p, *_mean_and_sd(sample)),
         fewest(lambda n: f_test_power(planned, p, n) >= POWER, p + 2),
         f_test_power(planned, p, rows) if rows >= p + 2 else None,

@@ -61,16 +61,16 @@ class Report(Result):
         """The full report as one page. Like the other formats, it is also saved to `path`."""
         from .export.html import report_page
 
-        return _saved(report_page(self), path)
+        return saved(report_page(self), path)
 
     def to_json(self, path: Destination = None) -> str:
-        return _saved(json.dumps(self.to_dict(), allow_nan=False, indent=2) + "\n", path)
+        return saved(json.dumps(self.to_dict(), allow_nan=False, indent=2) + "\n", path)
 
     def to_csv(self, table: str, path: Destination = None) -> str:
         """One of `tables`, safe to open in a spreadsheet."""
         if table not in (tables := self.tables):
             raise InputError(f'There is no table "{table}". Choose from {", ".join(tables)}.')
-        return _saved(spreadsheets.csv_text(tables[table]), path, spreadsheets.CSV_ENCODING)
+        return saved(spreadsheets.csv_text(tables[table]), path, spreadsheets.CSV_ENCODING)
 
     def to_xlsx(self, path: Destination = None) -> bytes:
         """A workbook of the summary and all `tables`."""
@@ -84,7 +84,7 @@ class Report(Result):
         return report_values(self)
 
 
-def _saved(text: str, path: Destination, encoding: str = "utf-8") -> str:
+def saved(text: str, path: Destination, encoding: str = "utf-8") -> str:
     if path is not None:
         Path(path).write_bytes(text.encode(encoding))  # the same bytes on every system
     return text

@@ -65,7 +65,7 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
         supposed = f" if the true R² is {report.sample.settings.assumed_r2:g}"
     across = math.log(here / first) / math.log(last / first)
     rule, flag = style.flag(here, f"You are here: {here:,} rows", across)
-    ticks = _round_numbers(first, last)
+    ticks = round_numbers(first, last)
     return style.figure(
         traces,
         title=f"What more rows would buy{supposed}",
@@ -87,7 +87,7 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
     )
 
 
-def _round_numbers(first: float, last: float) -> list[int]:
+def round_numbers(first: float, last: float) -> list[int]:
     steps = (1, 2, 5) if last < 150 * first else (1,)
     powers = range(math.ceil(math.log10(last)) + 1)
     return [n for power in powers for step in steps if first <= (n := step * 10**power) <= last]

@@ -19,7 +19,7 @@ _GLYPHS = {"circle-open": "○", "square": "■", "x": "✖\ufe0e"}
 
 
 def show_live(widths: Sequence[float] = (1, 1), /, **charts: go.Figure) -> None:
-    """Two figures side by side, each over its legend and what to look for. Keywords are keys."""
+    """Figures side by side, each over its legend and what to look for. Keywords are keys."""
     places = []
     for column, (key, chart) in zip(st.columns(widths), charts.items(), strict=True):
         title, look_for = style.heading(chart)

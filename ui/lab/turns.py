@@ -38,7 +38,7 @@ def charts_first() -> None:
 
 def study(name: str, key: Hashable, work: Callable[[Progress], T]) -> T:
     """`work`'s result, kept in this session under the key. A new setting abandons it."""
-    return remember(name, key, lambda: _in_turn("study", work))
+    return remember(name, key, lambda: in_turn("study", work))
 
 
 def show_verdict(
@@ -57,7 +57,7 @@ def show_verdict(
         return wording.title, f"{wording.support} {wording.need}", _details(wording, marked)
 
     title, text, details = remember(
-        "lab_verdict", simulation, lambda: _in_turn("verdict", work), keep=20
+        "lab_verdict", simulation, lambda: in_turn("verdict", work), keep=20
     )
     text = text if brief else f"{text} {details}"
     place.markdown(f"{opening} **{escape(title)}.** {escape(text)}")
@@ -73,7 +73,8 @@ def _details(wording: Wording, marked: Marked) -> str:
     return " ".join(said)
 
 
-def _in_turn(queue: str, work: Callable[[Progress], T]) -> T:
+def in_turn(queue: str, work: Callable[[Progress], T]) -> T:
+    """`work`'s result, once the slider has rested and the queue, "verdict" or "study", is free."""
     time.sleep(_REST_SECONDS)
     _stop_if_outdated()
     turn = _TURNS[queue]

@@ -16,7 +16,10 @@ screen = st.container()
 glossary()
 for following in names[names.index(lesson) + 1 :][:1]:
     st.button(
-        f"Next lesson: {following}", on_click=st.session_state.update, kwargs={"lesson": following}
+        f"Next lesson: {following}",
+        "next_lesson",
+        on_click=st.session_state.update,
+        kwargs={"lesson": following},
     )
 with screen:
     LESSONS[lesson]()

@@ -26,8 +26,8 @@ def chromium() -> str | None:
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
-def serve(command: Sequence[object] = SAMPLECHECK, cwd: Path = ROOT):
-    return _running([*command, "serve", "--no-browser", "--port"], cwd)
+def serve(command: Sequence[object] = SAMPLECHECK, cwd: Path = ROOT, port: int = 0):
+    return _running([*command, "serve", "--no-browser", "--port"], cwd, port)
 
 
 def serve_bare():
@@ -38,10 +38,11 @@ def serve_bare():
 
 
 @contextmanager
-def _running(command: list[object], cwd: Path) -> Iterator[Server]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def _running(command: list[object], cwd: Path, port: int = 0) -> Iterator[Server]:
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     process = subprocess.Popen([*map(str, command), str(port)], cwd=cwd, stdout=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + _PATIENCE

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.speed.server import chromium, serve
+from ui.common.shell import MENU
 
 PATIENCE = 90_000  # ms; the very first check compiles the engine
 
@@ -67,6 +68,19 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="session")
+def go_to():
+    """Call with a page and a title, to choose that page from the menu."""
+
+    def choose(page, title):
+        heading = next(h for h, entries in MENU.items() if title in (e.title for e in entries))
+        if heading:
+            page.get_by_test_id("stHeader").get_by_text(heading).click()
+        page.get_by_role("menuitem" if heading else "link", name=title, exact=True).click()
+
+    return choose
 
 
 @pytest.fixture(scope="session")

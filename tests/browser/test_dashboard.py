@@ -14,7 +14,7 @@ PHONE = {"width": 390, "height": 800}
 
 def upload(page, name, data):
     file = {"name": name, "mimeType": "text/csv", "buffer": data}
-    page.locator(".st-key-upload input[type=file]").set_input_files(file)
+    page.locator("[class*=st-key-upload] input[type=file]").set_input_files(file)
 
 
 def selectbox(page, key):
@@ -36,7 +36,7 @@ def csv(**recipe):
     return simulate(Simulation(**recipe)).frame.to_csv(index=False).encode()
 
 
-def test_hitters_from_upload_to_k1_and_s1(page, server, settle, shared):
+def test_hitters_from_upload_to_k1_and_s1(page, server, settle, go_to, shared):
     path = shared / "reference" / "hitters.csv"
     report = check(read_table(path).frame, "Salary")
     curve = report.curves.cross_validation
@@ -49,7 +49,7 @@ def test_hitters_from_upload_to_k1_and_s1(page, server, settle, shared):
     expect(marker(page)).to_have_text(f"K1 = {curve.k1}, S1 = {number(curve.s1)}")
     expect(page.locator(".st-key-answer")).to_contain_text(report.wording.need)
 
-    page.get_by_role("link", name="Curves").click()
+    go_to(page, "Curves")
     expect(page.locator(".js-plotly-plot")).to_have_count(4)
     expect(marker(page)).to_have_text(f"K1 = {curve.k1}, S1 = {number(curve.s1)}")
     settle(page)
@@ -84,7 +84,7 @@ def test_a_link_to_a_page_works_as_a_servers_first_request(page, start_server, s
     page.goto(start_server() + "/curves")
     expect(page.locator(".js-plotly-plot")).to_have_count(4)
     settle(page)
-    expect(page.get_by_role("link", name="As in the paper")).to_have_count(1)
+    expect(page.get_by_role("link", name="Verdict")).to_have_count(1)
     expect(selectbox(page, "response")).to_be_visible()
     expect(page.get_by_role("dialog")).to_have_count(0)
 
@@ -98,7 +98,33 @@ def test_a_phone_sees_the_upload_box_and_the_verdict_without_scrolling(new_page,
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= PHONE["width"]
 
 
-def test_visitors_see_only_their_own_data(new_page, server, settle):
+def test_on_a_phone_nothing_stands_in_the_way(new_page, server, settle):
+    page = new_page(viewport=PHONE, has_touch=True)
+    page.goto(server)
+    settle(page)
+    tools = page.locator(".st-key-held_out_error .modebar-btn svg").first.bounding_box()
+    assert tools["y"] + tools["height"] <= marker(page).bounding_box()["y"]
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Lessons").click()
+    expect(page.get_by_role("link", name="Lessons")).not_to_be_in_viewport()
+    settle(page)
+    page.get_by_role("button", name="Next lesson").click()
+    expect(page.get_by_role("radio", name="2 Overfitting")).to_be_in_viewport()
+
+
+def test_back_returns_to_the_lab_as_it_was(page, server, settle, go_to):
+    page.goto(f"{server}/lab")
+    page.get_by_role("button", name="Falls, then level").click()
+    expect(page.get_by_text("Figure 5(b).")).to_be_visible()
+    address = page.url
+    go_to(page, "Verdict")
+    expect(marker(page)).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Figure 5(b).")).to_be_visible()
+    assert page.url == address
+
+
+def test_visitors_see_only_their_own_data(new_page, server, settle, go_to):
     first, second = new_page(), new_page()
     first.goto(server)
     upload(first, "same.csv", csv(rows=61))
@@ -107,7 +133,7 @@ def test_visitors_see_only_their_own_data(new_page, server, settle):
     expect(second.get_by_text("Wheat trial (simulated): 50 rows")).to_be_visible()
     upload(second, "same.csv", csv(rows=72))
     expect(second.locator(".st-key-answer")).to_contain_text("72 rows")
-    first.get_by_role("link", name="As in the paper").click()
+    go_to(first, "As in the paper")
     settle(first)
     expect(first.get_by_text("same.csv: 61 rows")).to_be_visible()
 

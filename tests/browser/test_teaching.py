@@ -106,13 +106,15 @@ def test_a_long_study_shows_progress_and_gives_way_to_a_new_setting(server, page
     assert "Fixed-order" in ready(page)
 
 
-def test_folded_settings_travel_with_the_sample_and_a_preset_clears_them(server, page, ready):
+def test_folded_settings_travel_with_the_sample_and_a_preset_clears_them(
+    server, page, ready, go_to
+):
     page.goto(f"{server}/lab?lab_rows=80&lab_cluster_size=4&lab_weight_spread=0.5")
     clustered = ready(page)
     page.get_by_role("button", name="Send it to the check").click()
     expect(page.get_by_text("80 rows, 23 columns")).to_be_visible()
 
-    page.get_by_role("link", name="Lab", exact=True).click()
+    go_to(page, "Lab")
     expect(page.get_by_text(VERDICT)).to_contain_text("20 clusters")
     assert ready(page) == clustered
 

@@ -22,7 +22,7 @@ def upload(app):
 
     def drop(table, name="table.csv"):
         data = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
-        app.file_uploader(key="upload").set_value((name, data, "text/csv")).run()
+        app.file_uploader[0].set_value((name, data, "text/csv")).run()
         assert not app.exception
 
     return drop

@@ -31,7 +31,7 @@ def visitor(monkeypatch):
 
 
 def give(frame):
-    state.use_file("plots.csv", frame.to_csv(index=False).encode())
+    state.use_file(state.File.of("plots.csv", frame.to_csv(index=False).encode()))
 
 
 def text(app):

@@ -48,7 +48,7 @@ def test_settings_outlast_an_unreadable_file_and_fit_its_corrected_copy(
     upload(frame)
     choose(response="y", predictors=["a", "c"], independent=True)
     upload(b"")
-    assert len(app.error) == 1
+    assert "could not be used" in app.warning[0].value
     upload(frame.drop(columns="c"))
     assert not app.error
     assert widget("response").value == "y"
@@ -96,13 +96,6 @@ def test_pasted_cells_are_read(app, frame):
     assert "**Pasted cells**: 40 rows, 4 columns" in summary(app)
 
 
-def test_removing_the_upload_forgets_it(app, upload, frame):
-    upload(frame)
-    app.file_uploader(key="upload").set_value(None).run()
-    assert "Wheat" in summary(app)
-    assert app.session_state["_visit"].file is None
-
-
 def test_the_check_runs_again_only_for_other_data_or_settings(
     app, choose, upload, frame, monkeypatch
 ):
@@ -128,10 +121,12 @@ def test_the_check_runs_again_only_for_other_data_or_settings(
 def test_a_widget_of_the_last_table_cannot_change_the_next(frame, monkeypatch):
     """A browser can send the old box's value along with the upload, whose callback runs first."""
     monkeypatch.setattr(state.st, "session_state", {})
-    state.use_file("first.csv", frame.to_csv(index=False).encode())
+    state.use_file(state.File.of("first.csv", frame.to_csv(index=False).encode()))
     state.change_settings(log_response=True)
     old_box = state.setting("log_response")
-    state.use_file("other.csv", frame.add_prefix("other ").to_csv(index=False).encode())
+    state.use_file(
+        state.File.of("other.csv", frame.add_prefix("other ").to_csv(index=False).encode())
+    )
     old_box["on_change"]()
     assert not state.settings().log_response
 

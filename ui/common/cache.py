@@ -30,8 +30,3 @@ def remember(name: str, key: Hashable, compute: Callable[[], T], *, keep: int = 
     if isinstance(result, InputError):
         raise copy(result)
     return result
-
-
-def forget_all() -> None:
-    for name in [name for name in st.session_state if str(name).startswith("_kept_")]:
-        del st.session_state[name]

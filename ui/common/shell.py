@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.report.export.assets import chart_saver
-from ui.common import state
+from ui.common import intake, keeping, state
 from ui.common.sidebar import settings_controls
 from ui.common.source import response_question, source_picker, upload_bar
 from ui.data.remedies import show_with_remedy
@@ -21,47 +21,66 @@ class Entry(NamedTuple):
     uses_data: bool
 
 
-PAGES = (
-    Entry("verdict", "Verdict", uses_data=True),
-    Entry("curves", "Curves", uses_data=True),
-    Entry("paper", "As in the paper", uses_data=True),
-    Entry("model", "Model", uses_data=True),
-    Entry("data", "Data", uses_data=True),
-    Entry("effective_size", "Effective size", uses_data=True),
-    Entry("lab", "Lab", uses_data=False),
-    Entry("lessons", "Lessons", uses_data=False),
-    Entry("export", "Export", uses_data=True),
-)
+MENU = {
+    "": (  # each of these is an entry of its own
+        Entry("verdict", "Verdict", uses_data=True),
+        Entry("effective_size", "Effective size", uses_data=True),
+    ),
+    "Look closer": (
+        Entry("data", "Data", uses_data=True),
+        Entry("curves", "Curves", uses_data=True),
+        Entry("paper", "As in the paper", uses_data=True),
+    ),
+    "Use the result": (
+        Entry("model", "Model", uses_data=True),
+        Entry("export", "Export", uses_data=True),
+    ),
+    "Learn": (
+        Entry("lessons", "Lessons", uses_data=False),
+        Entry("lab", "Lab", uses_data=False),
+    ),
+}
+PAGES = tuple(entry for entries in MENU.values() for entry in entries)
 
 _HAVE_THEIR_OWN_PICKER = ("data", "effective_size")
 _FOLDER = Path(__file__).resolve().parents[2] / "pages"
 _LOOK = Path(__file__).with_name("look.css").read_text(encoding="utf-8")
+_SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 _inside = ContextVar("inside_shell", default=False)
 
 
 def main() -> None:
     # An emoji, because a Material icon would be fetched from Google.
     st.set_page_config(page_title="SampleCheck", page_icon="📉", layout="wide")
-    with st.container(key="unseen"):
+    with (unseen := st.container(key="unseen")):
         # Not st.html, whose script loads late and would shift the page.
         st.markdown(f"<style>{_LOOK}</style>", unsafe_allow_html=True)
-        # Makes each chart's camera button offer SVG and PNG, on white.
-        st.html(f"<script>{chart_saver()}</script>", unsafe_allow_javascript=True)
-    page = st.navigation(
-        [
-            st.Page(_FOLDER / f"{entry.stem}.py", title=entry.title, default=entry is PAGES[0])
-            for entry in PAGES
-        ],
-        position="top",
-    )
+        # The saver makes each chart's camera button offer SVG and PNG, on white.
+        st.html(f"<script>{_SCRIPT}{chart_saver()}</script>", unsafe_allow_javascript=True)
+    menu = {heading: list(map(_page, entries)) for heading, entries in MENU.items()}
+    page = st.navigation(menu, position="top")
+    uses_data = any(entry.uses_data for entry in PAGES if entry.title == page.title)
+    waiting = uses_data and keeping.awaits_the_tab()
+    if uses_data and not waiting:
+        with st.sidebar.container():  # one element for any source, so the expanders stay open
+            source_picker()
+            keeping.forget_control()
+    with unseen:  # after the simulator's controls, and before any long work
+        keeping.keep_in_tab()
+    if waiting:
+        st.caption("Looking for this tab's earlier work…")
+        st.button("Start afresh", type="tertiary", on_click=keeping.forget_everything)
+        return
+    intake.begin_run()
     token = _inside.set(True)
     try:
-        if any(entry.uses_data for entry in PAGES if entry.title == page.title):
+        if uses_data:
             _data_controls(asks_for_response=page.url_path not in _HAVE_THEIR_OWN_PICKER)
         page.run()
     except InputError as error:
         show_with_remedy(error)
-        if state.visit().source == "file" and page.url_path != "data":
+        visit = state.visit()
+        if visit.source == "file" and not visit.file_is_lost and page.url_path != "data":
             st.page_link(
                 _FOLDER / "data.py",
                 icon=":material/table:",
@@ -78,9 +97,11 @@ def require_shell() -> None:
         st.stop()
 
 
+def _page(entry: Entry) -> st.Page:
+    return st.Page(_FOLDER / f"{entry.stem}.py", title=entry.title, default=entry is PAGES[0])
+
+
 def _data_controls(asks_for_response: bool) -> None:
-    with st.sidebar.container():  # one element for any source, so the expanders below stay open
-        source_picker()
     with st.container(), suppress(InputError):
         upload_bar()
         if asks_for_response:

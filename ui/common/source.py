@@ -7,11 +7,10 @@ import streamlit as st
 from core.errors import InputError
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation
-from ui.common import state
+from ui.common import intake, state
 from ui.common.widgets import escape
 from ui.lab.controls import set_controls, simulation_controls
 
-_PASTED = "Pasted cells"
 _SOURCES = {"example": "Example", "simulation": "Simulation", "file": "My data"}
 
 
@@ -55,16 +54,9 @@ def upload_bar() -> None:
     """In the page rather than the sidebar, which a phone folds away."""
     summary, box = st.columns(2, vertical_alignment="center")
     with box.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.file_uploader(
-            "Upload your own table",
-            key="upload",
-            on_change=_take_upload,
-            label_visibility="collapsed",
-        )
-        with st.popover("Paste"), st.form("paste", clear_on_submit=True, border=False):
-            st.text_area("Cells from a spreadsheet, with their column names", key="pasted")
-            st.form_submit_button("Use these cells", on_click=_take_paste, type="primary")
+        intake.table_box()
     summary.markdown(_summary())
+    intake.notices()
 
 
 def response_question() -> None:
@@ -88,25 +80,15 @@ def response_question() -> None:
 
 
 def _summary() -> str:
+    visit = state.visit()
     try:
         table, response = state.table(), state.settings().predicted
     except InputError:
-        file = state.visit().file
-        return f"**{escape(file.name if file else 'The data')}** could not be read."
+        name = escape(visit.file.name if visit.file else "The data")
+        return f"**{name}** {'is needed again' if visit.file_is_lost else 'could not be read'}."
     rows, columns = table.frame.shape
+    sheet = f", sheet {escape(table.sheet)}" * (len(table.sheets) > 1)
     return (
-        f"**{escape(table.name)}**: {rows:,} rows, {columns:,} columns  \n"
+        f"**{escape(table.name)}**{sheet}: {rows:,} rows, {columns:,} columns  \n"
         f":gray[Predicting] {escape(response)} :gray[(change it in the sidebar)]"
     )
-
-
-def _take_upload() -> None:
-    if upload := st.session_state["upload"]:
-        state.use_file(upload.name, upload.getvalue())
-    elif (file := state.visit().file) and file.name != _PASTED:
-        state.forget_file()
-
-
-def _take_paste() -> None:
-    if (cells := st.session_state["pasted"]).strip():
-        state.use_file(_PASTED, cells.encode())

@@ -9,7 +9,7 @@ import hashlib
 import zlib
 from collections.abc import Callable, Hashable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 import streamlit as st
 
@@ -22,7 +22,7 @@ from core.sample.simulate import Simulation, simulate
 from core.settings import Settings
 from core.tables import Table, read_table
 from core.tables.table import Options
-from ui.common.cache import forget_all, remember
+from ui.common.cache import remember
 from ui.common.choices import Choices, Subject, are_related, predictors_in_use
 
 T = TypeVar("T")
@@ -39,13 +39,21 @@ class File:
     data: bytes
     sha256: str
 
+    @classmethod
+    def of(cls, name: str, data: bytes) -> Self:
+        return cls(name, data, hashlib.sha256(data).hexdigest())
+
 
 @dataclass
 class Visit:
+    """All that outlasts a reload: see keeping.py."""
+
     source: Source = "example"
     example: str = next(iter(EXAMPLES))
     simulation: Simulation = field(default_factory=Simulation)
     file: File | None = None
+    file_is_lost: bool = False  # it went with an earlier session, and only its name is known
+    file_columns: frozenset[str] = frozenset()  # when it was last read; none if it never could be
     read_options: Options = field(default_factory=Options)
     choices: dict[str, Choices] = field(default_factory=dict)  # for each table, the latest last
     views: dict[str, Any] = field(default_factory=dict)  # choices that are no setting of the check
@@ -59,19 +67,17 @@ def visit() -> Visit:
     return current
 
 
-def use_file(name: str, data: bytes) -> None:
-    """Switch to this file. A corrected copy of the last one keeps its settings."""
+def use_file(file: File, options: Options | None = None, read: Table | None = None) -> None:
+    """Switch to this file. `read` is its table, if that is at hand."""
     current = visit()
-    current.source, current.file = "file", File(name, data, hashlib.sha256(data).hexdigest())
-    current.read_options = Options()
-
-
-def forget_file() -> None:
-    current = visit()
-    current.file = None
-    if current.source == "file":
-        current.source = "example"
-    forget_all()
+    current.source, current.file, current.read_options = "file", file, options or Options()
+    current.file_is_lost = False
+    if read:
+        remember("table", table_key(), lambda: read, keep=1)
+    try:
+        current.file_columns = frozenset(table().frame.columns)
+    except InputError:
+        current.file_columns = frozenset()
 
 
 def read_options() -> Options:
@@ -87,7 +93,7 @@ def table_key() -> Hashable:
     """Differs whenever the table does."""
     current = visit()
     if current.source == "file" and current.file:
-        return current.file.sha256, current.file.name, current.read_options
+        return current.file.sha256, current.file.name, current.file_is_lost, current.read_options
     return current.simulation if current.source == "simulation" else current.example
 
 
@@ -167,7 +173,14 @@ def response_box(key: str) -> dict[str, Any]:
 def _load() -> Table:
     current = visit()
     if current.source == "file" and current.file:
-        return read_table(current.file.data, **asdict(current.read_options), name=current.file.name)
+        name = current.file.name
+        if current.file_is_lost:
+            raise InputError(
+                f'"{name}" was too large to keep. Upload it again: your settings are still here.'
+            )
+        read = read_table(current.file.data, **asdict(current.read_options), name=name)
+        current.file_columns = frozenset(read.frame.columns)
+        return read
     if current.source == "simulation":
         return Table(simulate(current.simulation).frame, name="Simulated sample")
     example = EXAMPLES[current.example]

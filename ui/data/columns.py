@@ -54,8 +54,8 @@ def column_editor() -> None:
             "Type": [_type(column, settings) for column in columns.values()],
         }
     ).join(summaries)
-    # A new key after each change drops the editor's own memory of it: the settings hold it now.
-    key = f"columns {hash((state.table_key(), settings, st.session_state.get('column_edits')))}"
+    # The editor drops an edit once the table agrees with it, and otherwise only with its key.
+    key = f"columns {hash(state.table_key())} {st.session_state.get('refused_edits', 0)}"
     choice = st.column_config.SelectboxColumn
     st.data_editor(
         shown,
@@ -115,13 +115,15 @@ def _summary(frame: pd.DataFrame, column: Column) -> tuple[list[int], str]:
 
 
 def _apply(edits: dict[int, dict[str, str]]) -> None:
-    st.session_state["column_edits"] = st.session_state.get("column_edits", 0) + 1
     names = list(state.columns())
     for row, edit in edits.items():
         if "Type" in edit:
             _set_type(names[row], edit["Type"])
         if "Role" in edit:
             _set_role(names[row], edit["Role"])
+        role, column = (roles() | _found_roles())[names[row]], state.columns()[names[row]]
+        if not edit.items() <= {"Role": role, "Type": _type(column, state.settings())}.items():
+            st.session_state["refused_edits"] = st.session_state.get("refused_edits", 0) + 1
 
 
 def _set_type(name: str, label: str) -> None:

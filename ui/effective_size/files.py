@@ -1,6 +1,5 @@
 """Effective sizes from files that are not one table of rows: MCMC chains, and a matrix."""
 
-import hashlib
 from collections.abc import Hashable, Sequence
 
 import pandas as pd
@@ -17,8 +16,9 @@ from core.ess.size import measured_columns
 from core.limits import MAX_BYTES
 from core.tables import read_table
 from ui.common.cache import remember
+from ui.common.intake import files_box
 from ui.common.state import File
-from ui.common.widgets import escape, progress
+from ui.common.widgets import progress
 from ui.effective_size.result import show_result
 
 _EXAMPLE_MATRIX = "\n".join(
@@ -27,7 +27,11 @@ _EXAMPLE_MATRIX = "\n".join(
 
 
 def chains() -> None:
-    files = _uploads("ess_chains", "Output of Stan, BEAST, MrBayes or JAGS, or any table of draws")
+    files = files_box(
+        "ess_chains", "Output of Stan, BEAST, MrBayes or JAGS, or any table of draws", several=True
+    )
+    if sum(len(file.data) for file in files) > MAX_BYTES:
+        raise InputError(f"Together the files are over the limit of {MAX_BYTES // 10**6} MB.")
     if not files:
         st.caption("Until you add files, this shows four simulated chains of three parameters.")
         show_chains(example_chains(), "example")
@@ -87,7 +91,7 @@ def matrix() -> None:
     )
     typed, uploaded = st.columns(2)
     with uploaded:
-        files = _uploads("ess_matrix", "Or upload it", several=False)
+        files = files_box("ess_matrix", "Or upload it", several=False, every_upload=True)
     text = typed.text_area(
         "Paste the matrix",
         _EXAMPLE_MATRIX,
@@ -96,7 +100,7 @@ def matrix() -> None:
         key="ess_matrix_text",
         persist_state="session",
     )
-    file = files[0] if files else _file("Pasted matrix", text.encode())
+    file = files[0] if files else File.of("Pasted matrix", text.encode())
     show_result(
         remember(
             "ess_matrix",
@@ -122,29 +126,6 @@ def _chain_columns(frame: pd.DataFrame, key: Hashable) -> tuple[str, ...]:
         persist_state="session",
     )
     return tuple(chosen)
-
-
-def _uploads(name: str, label: str, several: bool = True) -> list[File]:
-    """Copied into the session, since an upload box forgets its files when the page changes."""
-    kept = f"_{name}_files"
-
-    def take() -> None:
-        given = st.session_state[name]
-        uploads = given if several else filter(None, [given])
-        st.session_state[kept] = [_file(upload.name, upload.getvalue()) for upload in uploads]
-
-    in_the_box = st.file_uploader(label, accept_multiple_files=several, key=name, on_change=take)
-    files: list[File] = st.session_state.get(kept, [])
-    if files and not in_the_box:
-        st.caption(escape(f"Using {', '.join(file.name for file in files)}."))
-        st.button("Back to the example", on_click=lambda: st.session_state.pop(kept, None))
-    if sum(len(file.data) for file in files) > MAX_BYTES:
-        raise InputError(f"Together the files are over the limit of {MAX_BYTES // 10**6} MB.")
-    return files
-
-
-def _file(name: str, data: bytes) -> File:
-    return File(name, data, hashlib.sha256(data).hexdigest())
 
 
 def _frame(file: File) -> pd.DataFrame:

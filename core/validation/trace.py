@@ -76,7 +76,7 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
         residuals=validated.residuals[cross_validation.k1].copy(),
         refits=refits,
         f_test_terms=_f_test_terms(design, path),
-        shape=shape_of(cross_validation.d, cross_validation.k1, cut_off, settings.tolerance),
+        shape=shape_of(cross_validation.d, cross_validation.k1, cut_off),
         cut_off=cut_off,
         notes=tuple(_notes(sample, path, cut_off and cross_validation.k1 == k, k)),
     )

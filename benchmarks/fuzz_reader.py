@@ -18,7 +18,8 @@ import pandas as pd
 import xlsxwriter
 
 from core import InputError, read_table
-from core.sample.columns import describe_columns, guess_response, suspect_codes
+from core.sample.columns import describe_columns, guess_response
+from core.sample.missing_codes import find_codes
 from core.tables.formats import find_format
 from core.tables.origin import file_row
 
@@ -34,6 +35,7 @@ TOKENS = [
     *",;\t| \"'\n\r\0#.-%€e()0159:/",
     *["NA", "inf", "1e999", "Total", "Mean", "\n\n", "\ufeff", "１", "²", "٣", "−", "\xa0", "# "],
     *["2024-02-30", "0000-00-00", "9999-12-31 23:59-23:00", "9" * 30, "TRUE", "\x1f", "1,234", "x"],
+    *["1:02:03", " p", "+", "-999", "1,2"],
 ]
 OPTIONS: dict[str, Sequence[Any]] = {
     "sheet": [0, 3, "Sheet1"],
@@ -46,6 +48,7 @@ OPTIONS: dict[str, Sequence[Any]] = {
     "pad_rows": [True],
     "as_text": [["x"], ["yield"]],
     "stray_as_missing": [["x", "y", "d", "yield", "sown"]],
+    "skip_hidden": [True],
 }
 
 
@@ -103,13 +106,14 @@ def use(data: bytes, options: dict[str, Any]) -> None:
     assert frame.size and frame.columns.is_unique and frame.index.equals(pd.RangeIndex(len(frame)))
     assert file_row(frame, len(frame) - 1) >= len(frame)
     assert guess_response(frame) in describe_columns(frame)
-    for name in frame.columns[:5]:
-        suspect_codes(frame, name)
+    find_codes(frame)
 
 
 def fuzz(cases: int, seed: int = 0, files: Sequence[Path] = ()) -> tuple[Counter[str], list[str]]:
     """How the cases ended, and a report on each that ended in neither of the allowed ways."""
-    samples = [as_workbook(TEXTS[0]), read_table(TEXTS[0].encode()).frame.to_parquet()]
+    frame, stata = read_table(TEXTS[0].encode()).frame, io.BytesIO()
+    frame.astype({"site": "category"}).to_stata(stata, version=118)
+    samples = [as_workbook(TEXTS[0]), frame.to_parquet(), stata.getvalue()]
     samples += [data for path in files if find_format(data := path.read_bytes()) != "text"]
     endings: Counter[str] = Counter()
     failures = []

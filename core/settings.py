@@ -41,6 +41,9 @@ class Settings:
     procedure: Annotated[
         str, Choice("how the model will be fitted", "procedure", tuple(PROCEDURES))
     ] = "forward"
+    real_values: Annotated[
+        tuple[tuple[str, float], ...], Codes("a value that only looks like such a code")
+    ] = ()
     forced: Annotated[tuple[str, ...], Names("terms that are in every model")] = ()
     functions: Annotated[
         tuple[str, ...], Names(f"also try these of each predictor: {', '.join(FUNCTIONS)}")
@@ -52,6 +55,7 @@ class Settings:
     log_response: Annotated[bool, Flag("predict the natural log of the response")] = False
 
     weights: Annotated[str | None, Role("sampling or importance weights")] = None
+    unweighted: Annotated[bool, Flag("ignore the weight that an SPSS file declares")] = False
     group: Annotated[str | None, Role("what related rows share: a school, a patient, a site")] = (
         None
     )

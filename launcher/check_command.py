@@ -9,13 +9,12 @@ from typing import Any
 
 from core import options
 from core.check import check
-from core.errors import InputError
 from core.progress import Progress, silent
 from core.settings import OPTIONS, SECTIONS, Settings, settings_of_form
 
 from . import check_files
 from .cli import show
-from .tables import NAME, NAMES
+from .tables import CODES, NAME, NAMES, code_pairs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,13 +33,9 @@ def _spelling(option: options.Option, default: object) -> dict[str, Any]:
     """The arguments of `add_argument`."""
     said = option.help.replace("%", "%%")
     if isinstance(option, options.Recipes):
-        is_code = isinstance(option, options.Codes)
-        return NAME | {
-            "nargs": 2 if is_code else "+",
-            "metavar": ("NAME", "VALUE") if is_code else ("FUNCTION", "NAME"),
-            "action": "append",
-            "help": f"{said}; may be repeated",
-        }
+        recipe = {"nargs": "+", "metavar": ("FUNCTION", "NAME")}
+        form = CODES if isinstance(option, options.Codes) else CODES | recipe
+        return form | {"help": f"{said}; may be repeated"}
     if isinstance(option, options.Flag):
         return {"action": "store_true", "help": said}
     if isinstance(option, options.Names):
@@ -59,22 +54,13 @@ def _spelling(option: options.Option, default: object) -> dict[str, Any]:
 def run(arguments: argparse.Namespace) -> None:
     chosen = {name: getattr(arguments, name) for name in OPTIONS}
     for name in settings_of_form(options.Codes):
-        chosen[name] = [_missing_code(*pair) for pair in chosen[name] or ()]
+        chosen[name] = code_pairs(chosen[name])
     frame = check_files.load(arguments).frame
     check_files.require_writable(arguments)
     with _terminal_progress() as progress:
         report = check(frame, **chosen, progress=progress)
     check_files.save(report, arguments)
     show(report, arguments)
-
-
-def _missing_code(name: str, value: str) -> tuple[str, float]:
-    try:
-        return name, float(value)
-    except ValueError:
-        raise InputError(
-            f'The missing code for "{name}" must be a number, not "{value}".'
-        ) from None
 
 
 @contextmanager

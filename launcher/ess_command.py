@@ -12,7 +12,7 @@ from core.ess.samplers import is_coda, is_sampler_output
 from core.ess.size import effective_size
 
 from .cli import Result, add_json_option, show
-from .tables import NAMES, add_reading_options, read
+from .tables import CODES, NAMES, add_reading_options, code_pairs, read
 
 _COLUMN_OPTIONS = ("column", "weights", "group", "strata", "time", "chain", "leave_out", "burn_in")
 _DESIGN_OPTIONS = ("rows", "rho", "clusters", "cluster_size", "icc")
@@ -34,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--leave-out", **NAMES, help="columns to ignore; a vector's name covers its elements")
     add("--burn-in", type=float, metavar="SHARE", help="of each chain to drop, such as 0.25")
+    add("--missing-codes", **CODES, help="a value that means missing; may be repeated")
+    add("--real-values", **CODES, help="a value that only looks like such a code")
+    add("--unweighted", action="store_true", help="ignore the weight that an SPSS file declares")
     add("--matrix", action="store_true", help="FILE is the rows' covariance or correlation matrix")
     add("--no-find-copies", action="store_true", help="take identical rows as separate ones")
     add("--target", type=float, metavar="ESS", help="say what it takes to reach this size")
@@ -83,6 +86,9 @@ def _measured(arguments: argparse.Namespace) -> EffectiveSize:
     result = effective_size(
         [table.frame for table in tables],
         **{name: getattr(arguments, name) for name in _COLUMN_OPTIONS},
+        missing_codes=code_pairs(arguments.missing_codes),
+        real_values=code_pairs(arguments.real_values),
+        unweighted=arguments.unweighted,
         find_copies=not arguments.no_find_copies,
     )
     # Of a sampler's output the reader only says that it skipped comments or found no header.

@@ -103,15 +103,6 @@ def test_missing_values_cost_rows_for_every_k():
     assert result(frame, predictors=["x0", "x1"])["rows"]["used"] == 50
 
 
-def test_missing_codes():
-    frame = table()
-    frame.loc[:2, "x0"] = -999
-    assert mentions(result(frame), '-999 in "x0"')
-    marked = result(frame, missing_codes={"x0": -999})
-    assert marked["rows"]["used"] == 57 and not mentions(marked, "-999")
-    assert frame.loc[0, "x0"] == -999
-
-
 def test_undefined_functions_are_not_offered():
     frame = table(columns=2).assign(n=np.arange(60) % 7, flag=np.arange(60) % 2)
     found = result(frame, functions=["log", "inverse", "square", "sqrt"])
@@ -300,7 +291,7 @@ def test_one_wild_cell_leaves_a_usable_range(value):
     for seed in range(5):
         frame = table(100, 3, seed)
         frame.loc[5, "x2"] = value
-        found = result(frame)
+        found = result(frame, real_values={"x2": value})
         needed = found["rows_needed"]
         assert mentions(found, "Row 6 holds", '"x2"')
         assert 10 <= needed["low"] <= needed["estimate"] <= needed["high"] <= 10 * needed["low"]

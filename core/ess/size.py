@@ -1,8 +1,8 @@
 """From a table and the names of its columns to an effective sample size."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,21 @@ from ..errors import InputError
 from ..phrases import counted, named
 from ..progress import Progress, silent
 from ..sample.columns import describe_column, describe_columns
+from ..sample.missing_codes import (
+    Pairs,
+    ask_about,
+    code_notes,
+    find_codes,
+    in_use,
+    missing_pairs,
+    without_codes,
+)
 from ..sample.ordering import time_values
 from ..sample.roles import require_column
 from ..sample.survey import survey_design, survey_weights
 from ..sample.weights import read_numbers, read_weights
+from ..settings import OPTIONS
+from ..tables.origin import declared_weight
 from .chain_tables import read_draws
 from .chains import chain_size
 from .clusters import cluster_size
@@ -39,6 +50,9 @@ def effective_size(
     strata: str | None = None,
     leave_out: str | Sequence[str] = (),
     burn_in: float | None = None,
+    missing_codes: Mapping[str, Any] | Pairs = (),
+    real_values: Mapping[str, Any] | Pairs = (),
+    unweighted: bool = False,
     find_copies: bool = True,
     file_order: bool | None = None,
     progress: Progress = silent,
@@ -51,6 +65,7 @@ def effective_size(
     For MCMC draws, `chain` names the column of chain labels, or lists one column per chain; or
     pass one frame per chain. Without `column`, every parameter is diagnosed. `burn_in` is the
     share of each chain to drop from its start. The columns in `leave_out` are not looked at.
+    `missing_codes`, `real_values` and `unweighted` are as for `check`, and leave draws alone.
     """
     frames = [frame] if isinstance(frame, pd.DataFrame) else list(frame)
     if not frames or not all(isinstance(each, pd.DataFrame) for each in frames):
@@ -78,6 +93,9 @@ def effective_size(
         _check_names(table, [*roles, *((name, "a column to leave out") for name in left_out)])
         table = table.drop(columns=left_out)
     notes = []
+    if not (weights or unweighted) and declared_weight(table) not in (column, group, strata, time):
+        weights = declared_weight(table)
+        notes += [f'Rows are weighted by "{weights}", as the file declares.'] if weights else []
     if group or strata or (time is None and file_order is None):
         free = table.drop(columns=[name for name in (column, weights, time) if name])
         declared, (group, strata) = (group, strata), survey_design(free, group, strata)
@@ -88,6 +106,14 @@ def effective_size(
             )
     if not weights and (unused := [name for name in survey_weights(table) if name != column]):
         notes.append(f"The mean is unweighted. The survey's weights are in {named(unused)}.")
+    if column is None and (group or strata or time or not weights):
+        column = _only_column(table, (weights, group, strata, time))
+    typed, real = (OPTIONS["missing_codes"].tidied(c or ()) for c in (missing_codes, real_values))
+    _check_names(table, [(name, "a column with codes") for name in dict((*typed, *real))])
+    codes = in_use(find_codes(table, typed, real), (column, time), (weights, group, strata))
+    ask_about(codes)
+    notes += [note.text for note in code_notes(codes, typed, real)]
+    table = without_codes(table, missing_pairs(codes))
     result = _rows_size(table, column, weights, group, strata, time, find_copies, file_order)
     estimates = {k: v for k, v in result.estimates.items() if weights or k != "kish"}
     return replace(result, estimates=estimates).noting(notes)
@@ -109,8 +135,6 @@ def _rows_size(
     find_copies: bool,
     file_order: bool | None,
 ) -> EffectiveSize:
-    if column is None and (group or strata or time or not weights):
-        column = _only_column(frame, (weights, group, strata, time))
     notes = []
     if group and time:
         notes.append(f'Rows of one "{group}" may depend in any way, so "{time}" is not needed.')

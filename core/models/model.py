@@ -12,8 +12,9 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..family import Family
 from ..sample.encoder import Encoder, RowNotes
+from ..sample.missing_codes import without_codes
 from ..sample.past import Continuation
-from ..sample.prepare import table_in_use
+from ..sample.prepare import named_table
 from ..sample.sample import Sample
 from ..sample.terms import Term
 from ..sample.variables import read_response
@@ -61,7 +62,7 @@ class Model:
         if not (isinstance(level, Real) and 0 < level < 1):
             raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
         settings, past = self.encoder.settings, self.encoder.past
-        frame = table_in_use(frame, settings)
+        frame = without_codes(named_table(frame), settings.missing_codes)
         notes, series, known = RowNotes(len(frame)), None, np.full(len(frame), np.nan)
         if past:
             if settings.response in frame.columns and frame[settings.response].notna().any():

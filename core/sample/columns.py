@@ -14,9 +14,9 @@ import pyarrow as pa
 from ..arrays import Floats
 from ..limits import MAX_LEVELS
 from ..phrases import quoted
-from ..tables.convert import stray_message
+from ..tables.convert import are_labels, stray_message
 from ..tables.numbers import Convention, read_numbers
-from ..tables.origin import file_row, origin, read_problem, value_labels
+from ..tables.origin import declared_weight, file_row, origin, read_problem, value_labels
 from ..tables.spellings import DATE, VALUE, matches
 
 Kind = Literal["number", "factor", "date", "text"]
@@ -57,11 +57,6 @@ _HOW_TO_SETTLE = {
     "day_first": "--day-first or --no-day-first on the command line, or day_first",
 }
 
-_LOW_CODES = (-1, -7, -8, -9, -66, -77, -88, -97, -98, -99, -99.9, -99.99, -777, -888, -997, -998)
-_HIGH_CODES = (77, 88, 97, 98, 99, 99.9, 777, 888, 997, 998, 8888, 9997, 9998)
-_NINES = (999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999999)
-_CODES = frozenset([*_LOW_CODES, *_HIGH_CODES, *_NINES, *(-code for code in _NINES)])
-
 
 @dataclass(frozen=True)
 class Column:
@@ -98,43 +93,22 @@ def guess_response(frame: pd.DataFrame) -> str:
     return next((name for name in best if frame[name].nunique() > 2), best[0])
 
 
+def holds_codes(values: "pd.Series[Any]") -> bool:
+    """Whether it is a category of numbers, as a labelled column of an SPSS or Stata file is."""
+    dtype = values.dtype
+    return isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "iuf"
+
+
 def names_survey_weights(name: str) -> bool:
     return bool(_SURVEY_WEIGHTS_NAME.fullmatch(name_words(name)))
 
 
-def suspect_codes(frame: pd.DataFrame, name: str) -> tuple[float, ...]:
-    """Values such as -999 that lie apart from all others, and so probably mean "missing"."""
-    if frame[name].dtype.kind not in "iuf":
-        return ()
-    return codes_among(_floats(frame[name]))
-
-
-def codes_among(values: Floats) -> tuple[float, ...]:
-    if not len(values) or _CODES.isdisjoint([np.fmin.reduce(values), np.fmax.reduce(values)]):
-        return ()
-    is_code = np.isin(values, list(_CODES))
-    rest = values[~is_code & np.isfinite(values)]
-    if not is_code.any() or not len(rest):
-        return ()
-    low, high = rest.min(), rest.max()
-    # A long tail reaches far by itself, so a high code must be further out than the values span.
-    reach = max(high - low, 3) * (1 if len(rest) >= 20 else 3)
-
-    def lies_apart(code: float) -> bool:
-        if code > high:
-            return bool(code - high > reach and code > 1.5 * high)
-        if code > -10:  # -1 is also a contrast, and a measurement near 0
-            whole = (rest == np.floor(rest)).all()
-            return bool(code < 0 <= low and (high > 20 or (whole and low >= 1 and high > 2)))
-        return bool(low >= 0 or low - code > reach)
-
-    codes = np.unique(values[is_code])
-    high = max([high, *(code for code in codes if not lies_apart(code))])  # 98 may vouch for 99
-    return tuple(float(code) for code in codes if lies_apart(code))
-
-
 def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Column:
     dtype = values.dtype
+    if name == "filter_$":
+        return Column(name, "factor", "it is SPSS's filter")
+    if name == declared_weight(frame):
+        return Column(name, "number", "it is the file's weight")
     if dtype.kind in "iuf":
         return _describe_numbers(frame, name, _floats(values))
     sparse = _too_empty(int(values.count()), len(values))
@@ -142,7 +116,9 @@ def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Colum
         return Column(name, "factor", sparse)
     if dtype.kind == "M" or isinstance(dtype, pd.PeriodDtype):
         return Column(name, "date", _DATES)
-    if dtype.kind in "mc":
+    if dtype.kind == "m":
+        return Column(name, "number", sparse)
+    if dtype.kind == "c":
         return Column(name, "text", "it holds neither plain numbers nor categories")
     if problem := read_problem(frame, name):
         is_id = _ID_NAME.fullmatch(name_words(name))
@@ -155,6 +131,7 @@ def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Colum
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     levels = cells.unique().drop_null()
     source = origin(frame)
+    coded = holds_codes(values) or bool(value_labels(frame, name))
     declared = isinstance(dtype, pd.CategoricalDtype) or (
         source is not None and name in source.options.get("as_text", ())
     )
@@ -163,7 +140,7 @@ def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Colum
             return column
         if matches(levels, DATE).mean() > 0.5:
             return Column(name, "date", _DATES)
-    return _describe_words(name, len(levels), len(cells) - cells.null_count, sparse)
+    return _describe_words(name, len(levels), len(cells) - cells.null_count, sparse, coded)
 
 
 def _describe_numbers(frame: pd.DataFrame, name: str, values: Floats) -> Column:
@@ -206,7 +183,8 @@ def _describe_spelled_numbers(
     frame: pd.DataFrame, name: str, cells: pa.Array, sparse: str | None
 ) -> Column | None:
     """A column of text that is mostly numbers, in a frame that `read_table` did not make."""
-    if not read_numbers(cells, Convention(".")).is_numeric:
+    numbers = read_numbers(cells, Convention("."))
+    if not numbers.is_numeric or are_labels(cells, numbers):
         return None
     values = pd.to_numeric(cells.to_pandas(), errors="coerce").to_numpy(float, na_value=np.nan)
     stray = np.isnan(values) & matches(cells, r"\S")

@@ -9,14 +9,15 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..limits import MAX_ROWS
-from ..notes import Note, sentences
+from ..notes import Note, Remedy, Weight, sentences
 from ..phrases import named
 from ..settings import Settings
-from .columns import codes_among, suspect_codes
+from ..tables.origin import declared_weight
 from .design import Design
+from .missing_codes import ask_about, code_notes, find_codes, in_use, missing_pairs, without_codes
 from .ordering import time_values
 from .past import Past
-from .roles import RowPlan, choose_predictors
+from .roles import RowPlan, choose_predictors, with_file_weight
 from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
 from .sample import Sample
 from .terms import candidate_terms, layout_of
@@ -62,7 +63,10 @@ class _Rows:
 def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None) -> Sample:
     """Choose the columns and rows, and build the terms. `plan` overrides the declared one."""
     settings.validate()
-    frame = table_in_use(frame, settings)
+    frame = named_table(frame)
+    settings = with_file_weight(settings, frame)
+    codes = find_codes(frame, settings.missing_codes, settings.real_values)
+    frame = without_codes(frame, missing_pairs(codes))
     plan = plan or RowPlan(settings.group, settings.time)
     predictors = choose_predictors(frame, settings, plan)
     rows = _Rows(
@@ -73,10 +77,13 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         _read_groups(frame, plan.group, plan) if plan.group else None,
         Variable(plan.time, time_values(frame, plan.time)) if plan.time else None,
     )
-    notes = _left_out(predictors.left_out)
-    numbers = [variable for variable in rows.predictors if variable.levels is None]
-    suspects = [(settings.response, code) for code in suspect_codes(frame, settings.response)]
-    suspects += [(each.name, code) for each in numbers for code in codes_among(each.values)]
+    measured = [rows.response, *rows.predictors, *filter(None, [rows.times])]
+    numbers = {variable.name for variable in measured if variable.levels is None}
+    # Its codes may be why a column is left out.
+    codes_in_use = in_use(codes, numbers, {*(v.name for v in rows.others), *predictors.left_out})
+    ask_about(codes_in_use)
+    notes = [*code_notes(codes_in_use, settings.missing_codes, settings.real_values)]
+    notes += _file_weight(frame, settings) + _left_out(predictors.left_out)
     rows, lost = _rows_in_use(rows, plan, notes)
     past = None
     if settings.difference:
@@ -106,7 +113,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         source=frame.iloc[:, :0].copy(),
         lost_rows=lost,
         left_out=predictors.left_out,
-        suspect_codes=tuple(suspects),
+        missing_codes=missing_pairs(codes_in_use),
         notes=(*notes, *not_offered),
     )
 
@@ -126,8 +133,21 @@ def _values(variable: Variable | None) -> Floats | None:
     return None if variable is None else variable.values
 
 
+def _file_weight(frame: pd.DataFrame, settings: Settings) -> list[Note]:
+    if not (name := settings.weights) or name != declared_weight(frame):
+        return []
+    text = f'Rows are weighted by "{name}", as the file declares. Each still counts as one row.'
+    undo = Remedy("Undo: use no weights", {"weights": None, "unweighted": True})
+    return [Note("file weight", text, Weight.ADVICE, (name,), (undo,))]
+
+
 def table_in_use(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """With text for column names, and gaps for the codes that mean missing."""
+    return without_missing_codes(named_table(frame), settings)
+
+
+def named_table(frame: pd.DataFrame) -> pd.DataFrame:
+    """With a name of its own, as text, for each column."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(
             f"The data must be a pandas DataFrame, not a {type(frame).__name__}. "
@@ -138,7 +158,7 @@ def table_in_use(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     frame = frame.set_axis([str(name) for name in frame.columns], axis="columns")
     for name in frame.columns[frame.columns.duplicated()][:1]:
         raise InputError(f'Two columns are named "{name}". Rename one of them.')
-    return without_missing_codes(frame, settings)
+    return frame
 
 
 def _read_groups(frame: pd.DataFrame, name: str, plan: RowPlan) -> Variable:

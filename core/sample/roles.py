@@ -1,12 +1,14 @@
 """Which column plays which part, and how the rows hang together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import pandas as pd
 
 from ..errors import InputError
-from ..settings import Settings
+from ..options import Role
+from ..settings import Settings, settings_of_form
+from ..tables.origin import assumed_encoding, declared_weight
 from .columns import Column, describe_column
 
 
@@ -41,7 +43,19 @@ def require_column(frame: pd.DataFrame, name: str | None, role: str) -> None:
         close = close or get_close_matches(name, names, 1)
         listed = ", ".join(f'"{column}"' for column in names[:12]) + ", …" * (len(names) > 12)
         hint = f'Did you mean "{close[0]}"?' if close else f"The columns are {listed}."
+        if (encoding := assumed_encoding(frame)) and not "".join(names).isascii():
+            hint += f" The text was read as {encoding}: if names look wrong, choose the encoding."
         raise InputError(f'There is no column "{name}" to use as {role}. {hint}')
+
+
+def with_file_weight(settings: Settings, frame: pd.DataFrame) -> Settings:
+    """With the weight that the file declares, unless that column was given another part."""
+    name = declared_weight(frame)
+    parts = [getattr(settings, role) for role in ("response", *settings_of_form(Role))]
+    if settings.weights or settings.unweighted or name is None:
+        return settings
+    is_taken = name in (*parts, *(settings.predictors or ()), *settings.forced)
+    return settings if is_taken else replace(settings, weights=name)
 
 
 def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) -> Predictors:
@@ -66,7 +80,11 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     named += [name for term in settings.extra_terms for name in term[1:]]
     named += settings.predictors or ()
     retyped = (*settings.factors, *settings.numeric)
-    for name in (*named, *retyped, *(name for name, _ in settings.missing_codes)):
+    for name in (
+        *named,
+        *retyped,
+        *(name for name, _ in (*settings.missing_codes, *settings.real_values)),
+    ):
         require_column(frame, name, "a predictor")
     if settings.response in named:
         raise InputError(f'"{settings.response}" cannot be both the response and a predictor.')

@@ -1,7 +1,7 @@
 """A table made ready for regression."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -41,7 +41,7 @@ class Sample:
     source: pd.DataFrame  # the frame without its columns: it still knows its file's row numbers
     lost_rows: dict[str, Ints]  # column: positions in the frame of the rows that it cost
     left_out: dict[str, str]  # column: why it is no candidate
-    suspect_codes: tuple[tuple[str, float], ...]  # in use as numbers, but may mean "missing"
+    missing_codes: tuple[tuple[str, float], ...]  # those typed and those found
     notes: tuple[Note, ...]
 
     @property
@@ -71,7 +71,8 @@ class Sample:
 
     def encoder(self, terms: Sequence[Term]) -> Encoder:
         """What makes these terms' columns from any rows."""
-        return Encoder.of(terms, self.variables, self.weights, self.settings, self.past)
+        settings = replace(self.settings, missing_codes=self.missing_codes)
+        return Encoder.of(terms, self.variables, self.weights, settings, self.past)
 
     def file_row(self, position: int) -> int:
         """The number that the file gives to the frame's row at this position."""

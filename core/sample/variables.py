@@ -12,7 +12,8 @@ from ..errors import ColumnError, InputError
 from ..phrases import named
 from ..settings import Settings
 from ..tables.origin import file_row, value_labels
-from .columns import Column, describe_column
+from .columns import Column, describe_column, holds_codes
+from .missing_codes import find_codes, missing_pairs, without_codes
 from .ordering import time_values
 from .weights import read_numbers
 
@@ -66,24 +67,26 @@ def with_levels_ranked(factor: Variable, response: Floats, pairs_by_name: bool =
 
 
 def without_missing_codes(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    frame = frame.copy(deep=False)
-    for name, code in settings.missing_codes:
-        if name in frame.columns:
-            frame[name] = frame[name].mask(frame[name].isin([code]))
-    return frame
+    """With gaps for the codes that were typed or found."""
+    codes = find_codes(frame, settings.missing_codes, settings.real_values)
+    return without_codes(frame, missing_pairs(codes))
 
 
 def read_factor(frame: pd.DataFrame, name: str) -> Variable:
     codes, found = pd.factorize(frame[name])
     labels = value_labels(frame, name)
     levels = [
-        labels.get(level, f"{level:.15g}") if isinstance(level, float | int) else str(level)
+        labels.get(level, _spelled(level))
         for level in (str(level) if isinstance(level, bool) else level for level in found.tolist())
     ]
     if len(set(levels)) < len(levels):  # two codes with one label
         levels = [f"{label} ({code})" for label, code in zip(levels, found, strict=True)]
-    coded = {f"{code:.15g}": label for code, label in labels.items()}
+    coded = {_spelled(code): label for code, label in labels.items()}
     return Variable(name, np.where(codes < 0, np.nan, codes), tuple(levels), coded)
+
+
+def _spelled(level: object) -> str:
+    return f"{level:.15g}" if isinstance(level, float | int) else str(level)
 
 
 def read_date(frame: pd.DataFrame, name: str) -> Variable:
@@ -110,15 +113,23 @@ class LabelledResponseError(InputError):
 def read_response(frame: pd.DataFrame, settings: Settings) -> Variable:
     name = settings.response
     column = describe_column(frame, name)
-    if column.kind != "number" and not column.problem and frame[name].dtype.kind not in "biuf":
+    coded = holds_codes(frame[name])
+    holds_numbers = coded or frame[name].dtype.kind in "biuf"
+    if column.kind != "number" and not column.problem and not holds_numbers:
         held = frame[name].dropna()
         if len(held):
-            what = "dates" if column.kind == "date" else f'text, such as "{held.iloc[0]}"'
+            is_word = pd.to_numeric(held.astype("str"), errors="coerce").isna().to_numpy()
+            word = held.iloc[int(is_word.argmax())]
+            what = "dates" if column.kind == "date" else f'text, such as "{word}"'
             raise InputError(
                 f'The response "{name}" holds {what}. A linear regression predicts a number: '
                 "choose a numeric column, or code a yes/no answer as 1 and 0."
             )
-    if column.kind != "number" and value_labels(frame, name) and name not in settings.numeric:
+    if (
+        column.kind != "number"
+        and (coded or value_labels(frame, name))
+        and name not in settings.numeric
+    ):
         levels = read_factor(frame, name).levels or ()
         if len(levels) > 2:
             raise LabelledResponseError(

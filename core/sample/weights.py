@@ -14,8 +14,10 @@ def read_numbers(frame: pd.DataFrame, name: str, role: str = "column") -> NDArra
     if problem := describe_column(frame, name).problem:
         raise ColumnError(problem, name)
     column = frame[name]
-    if column.dtype.kind in "mM":
+    if column.dtype.kind == "M":
         raise InputError(f'The {role} "{name}" must hold numbers, but it holds dates or times.')
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
     numbers = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     unusable = np.flatnonzero(~np.isfinite(numbers) & column.notna().to_numpy())
     if unusable.size:

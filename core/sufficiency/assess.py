@@ -109,7 +109,10 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
 
 
 def _obstacle(sample: Sample, curves: Curves) -> Obstacle | None:
-    if curves.in_sample.d[curves.k1] < _EXACT * curves.in_sample.baseline:
+    # One wild value can hold nearly all the variance, so that fitting it alone would seem exact.
+    y = sample.response
+    tame = y[y != y[np.abs(y - y.mean()).argmax()]].var() / y.var() or 1.0
+    if curves.in_sample.d[curves.k1] < _EXACT * curves.in_sample.baseline * min(tame, 1.0):
         return "exact fit"
     if sample.units.structure == "grouped" and sample.units.count < FEWEST_GROUPS:
         return "too few groups"

@@ -10,10 +10,13 @@ import pyarrow.compute as pc
 
 from ..phrases import listed, named, quoted
 from .dates import read_dates
+from .durations import read_durations
+from .marks import FEW_CODES
 from .numbers import Numbers
 from .origin import Problem
 from .spellings import MISSING_TEXT, as_mask, matches, means_missing, without
-from .table import Contents, Mask, Options
+from .table import Contents, Mask, Options, check_size
+from .ticks import find_ticks
 from .words import merge_levels
 
 _TRUE = pa.array(["true", "wahr", "vrai", "verdadero"])
@@ -31,7 +34,15 @@ class Converter:
 
     def add(self, name: str, cells: pa.Array, numbers: Numbers) -> None:
         """Add a column, given how its cells read as numbers."""
-        self._contents.columns[name] = self._convert(name, cells, numbers)
+        plain = numbers.plain or name in self._options.as_text
+        if not plain and (ticks := find_ticks(cells)):
+            self._add_ticks(name, cells, ticks)
+        else:
+            self._contents.columns[name] = self._convert(name, cells, numbers)
+
+    def note(self, change: str, name: str) -> None:
+        """Say that this was done to the column."""
+        self._changed[change].append(name)
 
     def notes(self) -> list[str]:
         notes = [f"{change} in {named(names)}." for change, names in self._changed.items()]
@@ -44,11 +55,28 @@ class Converter:
             notes.append(f"Taken as missing: {listed(spellings, 12)}, in {names}.")
         return notes
 
+    def _add_ticks(self, name: str, cells: pa.Array, ticks: dict[str, list[str]]) -> None:
+        """A few combinations make a category; more would have too few rows each."""
+        places = pc.index_in(cells, pa.array(ticks)).fill_null(-1).to_numpy()
+        self._count_missing(name, cells.filter(places < 0).drop_null())
+        if len(ticks) <= FEW_CODES:
+            self.note("Lists of ticked options were read as categories", name)
+            self._contents.columns[name] = pd.Categorical.from_codes(places, pd.Index(ticks))
+            return
+        self.note("Lists of ticked options were split into a column for each option", name)
+        options = {option for parts in ticks.values() for option in parts}
+        check_size(len(cells), len(self._contents.columns) + len(options))
+        for option in sorted(options, key=lambda option: option.rjust(2)):
+            ticked = np.array([*(option in parts for parts in ticks.values()), np.nan])
+            self._contents.columns[f"{name}: {option}"] = ticked[places]
+
     def _convert(self, name: str, cells: pa.Array, numbers: Numbers) -> Any:
         if name in self._options.as_text:
             return _as_text(cells)
         if numbers.is_numeric:
             return self._numbers(name, cells, numbers)
+        if durations := read_durations(cells):
+            return self._numbers(name, cells, durations)
         dates = read_dates(cells, self._options.day_first)
         if dates is None:
             return self._text(name, cells)
@@ -65,10 +93,14 @@ class Converter:
             doubt = "which reads differently with a decimal point and a decimal comma. Choose "
             doubt += "the decimal mark."
             return self._unclear(name, cells, "number", numbers.unclear, doubt, "decimal")
+        if name not in self._options.stray_as_missing and are_labels(cells, numbers):
+            word = quoted(cells.filter(numbers.stray)[0].as_py())
+            self.note(f"Numbers beside {word} were read as categories", name)
+            return self._text(name, cells)
         if not self._accept_strays(name, cells, "number", numbers.stray):
             return _as_text(without(cells, means_missing(cells)))
         for change in numbers.changes:
-            self._changed[change].append(name)
+            self.note(change, name)
         self._count_missing(name, numbers.missing)
         values = numbers.values
         if not values[0].is_integer() or not (values == np.floor(values)).all():
@@ -94,7 +126,7 @@ class Converter:
                 return pd.arrays.BooleanArray(true, ~(true | false)) if cells.null_count else true
         cells, merged = merge_levels(cells)
         if merged:
-            self._changed[f"Read {listed(merged)}"].append(name)
+            self.note(f"Read {listed(merged)}", name)
         return _as_text(cells)
 
     def _accept_strays(
@@ -130,6 +162,24 @@ class Converter:
         if spelled is not None and len(spelled):
             self._missing.update(spelled.to_pylist())
             self._with_missing.append(name)
+
+
+def are_labels(cells: pa.Array, numbers: Numbers) -> bool:
+    """Whether the text among these numbers shows them to be codes or IDs, not measurements."""
+    if not numbers.stray.any():
+        return False
+    words = cells.filter(numbers.stray).unique()
+    values = numbers.values[np.isfinite(numbers.values)]
+    distinct = np.unique(values)
+    if not len(distinct) or (distinct != np.floor(distinct)).any() or matches(words, "^[#=]").any():
+        return False
+    if len(distinct) <= FEW_CODES:  # 4, 6, 8 and "rotary"
+        return bool(len(words) <= FEW_CODES and len(values) >= 3 * len(distinct))
+    if distinct[0] in (0, 1) and len(distinct) > 0.9 * distinct[-1]:  # 135, 136 and "136A"
+        return bool(matches(words, r"^(?:\d+[-. ]?[A-Za-z]|[A-Z])$").all())
+    # Numbers that do not count up could be amounts, as "12k" and "3 m" are.
+    is_id = matches(words, r"^(?:[A-Za-z]{1,3}-?\d+[A-Za-z]*|\d+[a-fA-F]|\d+[A-Z]{2}|[A-Z]{1,3})$")
+    return bool(len(words) >= 3 and is_id.mean() > 0.8)
 
 
 def stray_message(name: str, kind: str, row: int, cell: object, count: int) -> str:

@@ -1,7 +1,8 @@
-"""Which format a file has, judged by its contents, since names often lie."""
+"""Which format a file has, judged by its contents, and what its headers say."""
 
 import io
 import re
+import struct
 import zipfile
 
 from ..limits import MAX_UNPACKED_BYTES
@@ -58,3 +59,36 @@ def unpacked_size(data: bytes) -> int:
             f"{MAX_UNPACKED_BYTES / 1e6:,.0f} MB. Save the sheet that you need as CSV."
         )
     return size
+
+
+def transport_members(data: bytes) -> list[tuple[str, slice]]:
+    """The name and the bytes of each data set in a SAS transport file, of 80-byte records."""
+    found = re.finditer(rb"HEADER RECORD\*{7}MEMB(ER|V8)", data)
+    starts = [(m.start(), 8 if m[1] == b"ER" else 32) for m in found if not m.start() % 80]
+    ends = [start for start, _ in starts[1:]] + [len(data)]
+    return [
+        (data[start + 168 : start + 168 + length].decode("latin-1").strip(), slice(start, end))
+        for (start, length), end in zip(starts, ends, strict=False)
+    ]
+
+
+def spss_weight(data: bytes) -> int | None:
+    """Which of the numeric variables is the file's weight, counted from 0.
+
+    The header gives its place among the variable records, of which a long text has several.
+    """
+    order = "<" if data[64] in (2, 3) else ">"
+    (place,) = struct.unpack_from(f"{order}i", data, 76)
+    at, numeric, width = 176, 0, -1
+    try:
+        for _ in range(place):
+            kind, width, labelled, missing = struct.unpack_from(f"{order}4i", data, at)
+            if kind != 2:
+                return None
+            at += 32
+            if labelled:
+                at += 4 + (struct.unpack_from(f"{order}I", data, at)[0] + 3) // 4 * 4
+            at, numeric = at + 8 * abs(missing), numeric + (width == 0)
+    except struct.error:
+        return None
+    return numeric - 1 if width == 0 else None

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from ..phrases import listed, quoted, row_numbers
 from .grid import MISSING, NUMBER, WORDS, Grid
 from .header import Profile, find_header, header_names, is_units_row, profile
+from .neighbours import before_second_table, beside_the_table
 from .spellings import LETTERS, as_mask, matches
 from .table import Mask, Options, ReadError, Rows
 
@@ -48,12 +49,18 @@ def find_layout(grid: Grid, options: Options, notes: list[str]) -> Placement:
     leave_out(usual.rows[below & usual.comment], "as comments")
     rows = usual.rows[below & ~usual.comment]
     if header is not None:
+        if options.last_row is None:
+            count = before_second_table(grid, usual, header, rows)
+            leave_out(rows[count:], "as a second table")
+            rows = rows[:count]
         repeats = _repeats(grid, header, rows)
         leave_out(rows[repeats], "as repeats of the header")
         rows = rows[~repeats]
         count = _count_subheadings(grid, usual, rows)
         leave_out(rows[:count], "as units or descriptions")
         rows = rows[count:]
+        if (count or not names[0]) and _names_the_index(grid, usual, rows):
+            names[0], rows = grid.row(rows[0])[0], rows[1:]
     if options.last_row is None:
         count = len(rows) - _count_footnotes(grid, usual, rows)
     else:
@@ -74,6 +81,10 @@ def find_layout(grid: Grid, options: Options, notes: list[str]) -> Placement:
     if grid.lengths is not None:
         _check_lengths(grid, grid.lengths, usual, header, rows, names, used, options)
     columns = _table_columns(grid, rows, names, used, notes)
+    if options.last_row is None and len(beside := beside_the_table(grid, rows, columns, names)):
+        others = listed([quoted(names[column]) for column in beside])
+        notes.append(f"Left out as a table beside this one: {others}.")
+        columns = np.setdiff1d(columns, beside)
     if len(columns) < used.sum():
         rows = rows[grid.filled[np.ix_(rows, columns)].any(axis=1)]
     numeric = np.intersect1d(usual.columns[usual.numeric], columns)
@@ -127,6 +138,14 @@ def _count_subheadings(grid: Grid, usual: Profile, rows: Rows) -> int:
             break
         count += 1
     return count
+
+
+def _names_the_index(grid: Grid, usual: Profile, rows: Rows) -> bool:
+    """Under a header of several rows, pandas gives the first column's name a row of its own."""
+    if len(rows) < 2 or usual.fill < 2 or grid.fill[rows[0]] != 1:
+        return False
+    name, below = grid.kinds(rows[:2], np.array([0]))[:, 0]
+    return bool(name == WORDS and below == NUMBER)
 
 
 def _is_rule(grid: Grid, row: int) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .marks import read_trailing_signs, without_flags
 from .spellings import LETTERS, MEASUREMENT, NUMBER, UNIT, as_mask, matches, means_missing, without
 from .table import Floats, Mask
 
@@ -46,6 +47,7 @@ class Numbers:
     unclear: int | None = None  # a cell that reads two ways, with nothing to settle it
     changes: tuple[str, ...] = ()  # what was reinterpreted, as the start of a sentence
     missing: pa.Array | None = None  # the cells taken as missing, as they were spelled
+    plain: bool = False  # every cell is a number as a program writes it, or missing
 
 
 def find_convention(cells: pa.Array, decimal: str | None, separator: str | None) -> Convention:
@@ -78,14 +80,16 @@ def read_numbers(cells: pa.Array, convention: Convention, stored: Floats | None 
     """A column's cells as numbers. A workbook's `stored` numbers are never reinterpreted."""
     if stored is not None:
         if np.isnan(stored).sum() == cells.null_count:
-            return Numbers(stored, np.zeros(len(cells), bool))
+            return Numbers(stored, np.zeros(len(cells), bool), plain=True)
         cells = without(cells, ~np.isnan(stored))
         return _read_spelled(cells, means_missing(cells), convention, stored)
     values = _read_plain(cells, convention)
     if values is not None:
         spelled = np.count_nonzero(np.isnan(values)) > cells.null_count  # Arrow reads "NaN" itself
         missing = cells.filter(np.isnan(values)).drop_null() if spelled else None
-        return Numbers(values, np.zeros(len(cells), bool), missing=missing)
+        return Numbers(
+            values, np.zeros(len(cells), bool), missing=missing, plain=convention.mark != ","
+        )
     blank = means_missing(cells)
     values = _read_plain(without(cells, blank), convention) if blank.any() else None
     if values is not None:
@@ -115,7 +119,7 @@ def _read_plain(cells: pa.Array, convention: Convention) -> Floats | None:
 
 def _read_spelled(cells: pa.Array, blank: Mask, convention: Convention, stored: Floats) -> Numbers:
     encoded = without(cells, blank).dictionary_encode()
-    words = encoded.dictionary
+    words, flagged = without_flags(encoded.dictionary)
     codes = encoded.indices.fill_null(len(words)).to_numpy()  # the last code: nothing to read
     counts = np.bincount(codes, minlength=len(words) + 1)[:-1]
     # Numbers in the wrong unit or notation, and "<5", still show that this is a measurement.
@@ -123,7 +127,7 @@ def _read_spelled(cells: pa.Array, blank: Mask, convention: Convention, stored: 
     if not numeric.any() and np.isnan(stored).all():
         return Numbers(stored, codes < len(words), is_numeric=False)
     if numeric.any():
-        values, unclear, changes = _read_words(words, counts, convention)
+        values, unclear, changes = _read_words(words, counts, convention, stored)
     else:
         values, unclear, changes = np.full(len(words), np.nan), np.zeros(len(words), bool), ()
     infinite = matches(words, _INFINITE)
@@ -142,7 +146,7 @@ def _read_spelled(cells: pa.Array, blank: Mask, convention: Convention, stored: 
         np.r_[~read, False][codes],
         bool(is_numeric),
         int(unclear_cells[0]) if len(unclear_cells) else None,
-        changes,
+        (*changes, *["Flags after numbers were dropped"] * flagged),
         cells.filter(blank),
     )
 
@@ -155,7 +159,7 @@ def _parts(words: pa.Array) -> pa.StructArray:
 
 
 def _read_words(
-    words: pa.Array, counts: np.typing.NDArray[np.intp], convention: Convention
+    words: pa.Array, counts: np.typing.NDArray[np.intp], convention: Convention, stored: Floats
 ) -> tuple[Floats, Mask, tuple[str, ...]]:
     """The value of each distinct cell, those that read two ways, and what was reinterpreted."""
     parts = _parts(words)
@@ -163,6 +167,7 @@ def _read_words(
     mark, unclear = _column_mark(digits, counts, convention)
     valid = matches(digits, _VALID[mark])
     signs = _joined(*(parts.field(name) for name in ("open", "sign", "inner", "close")))
+    trailing = matches(parts.field("close"), "[-+]")
     negative = matches(signs, r"^(?:-|\(\))$")
     valid &= negative | matches(signs, r"^\+?$")
 
@@ -175,13 +180,19 @@ def _read_words(
         valid &= matches(exponent, "^$")
         exponent = pa.scalar("e-2")
     plain = without(_joined(pc.replace_substring(bare, ",", "."), exponent), ~valid)
-    values = plain.cast(pa.float64()).to_numpy(zero_copy_only=False) * np.where(negative, -1, 1)
+    values = plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    values = values * np.where(negative & ~trailing, -1, 1)
+    trailing &= valid
+    values, ends = read_trailing_signs(
+        values, trailing & negative, trailing & ~negative, counts, stored
+    )
 
     changes = {
         "Percentages were divided by 100": unit == "%",
         f"The unit {unit} was dropped": unit not in ("", "%"),
         "Thousands marks were dropped": (grouped & valid).any(),
         "Numbers in brackets were read as negative": (matches(signs, r"\(") & valid).any(),
+        ends or "": ends,
     }
     return values, unclear, tuple(change for change, made in changes.items() if made)
 

@@ -17,6 +17,8 @@ from numpy.typing import ArrayLike
 
 _KEY = "samplecheck"
 
+Labels = dict[float | str, str]
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -41,8 +43,10 @@ class _Record:
     n_rows: int = 0
     runs: list[list[int]] = field(default_factory=list)  # [index, file row] where a run starts
     problems: dict[str, Problem] = field(default_factory=dict)
-    labels: dict[str, dict[float, str]] = field(default_factory=dict)
+    labels: dict[str, Labels] = field(default_factory=dict)
     checksum: int = 0
+    weight: str | None = None
+    encoding: str | None = None
 
 
 def remember(
@@ -50,7 +54,9 @@ def remember(
     source: Origin,
     file_rows: ArrayLike,
     problems: dict[str, Problem],
-    labels: dict[str, dict[float, str]],
+    labels: dict[str, Labels],
+    weight: str | None = None,
+    encoding: str | None = None,
 ) -> None:
     """Attach to a freshly read frame all that the functions below give back."""
     rows = np.asarray(file_rows)
@@ -63,6 +69,8 @@ def remember(
             "problems": {name: asdict(problem) for name, problem in problems.items()},
             "labels": {name: list(codes.items()) for name, codes in labels.items()},
             "checksum": _checksum(frame),
+            "weight": weight,
+            "encoding": encoding,
         }
     )
 
@@ -91,9 +99,20 @@ def file_row(frame: pd.DataFrame, position: int) -> int:
     return row + int(index) - start
 
 
-def value_labels(frame: pd.DataFrame, name: str) -> dict[float, str]:
+def value_labels(frame: pd.DataFrame, name: str) -> Labels:
     """The labels that an SPSS or Stata file gives to a column's codes; empty when it has none."""
     return dict(_record(frame).labels.get(name, {}))
+
+
+def declared_weight(frame: pd.DataFrame) -> str | None:
+    """The column that the file names as its weight, while the frame still has it."""
+    name = _record(frame).weight
+    return name if name in frame.columns else None
+
+
+def assumed_encoding(frame: pd.DataFrame) -> str | None:
+    """The encoding of a text file that did not show its own, so that letters may be garbled."""
+    return _record(frame).encoding
 
 
 def read_problem(frame: pd.DataFrame, name: str) -> Problem | None:
@@ -127,4 +146,6 @@ def _parse(text: str) -> _Record:
         {name: Problem(**problem) for name, problem in stored["problems"].items()},
         {name: dict(codes) for name, codes in stored["labels"].items()},
         stored["checksum"],
+        stored.get("weight"),
+        stored.get("encoding"),
     )

@@ -10,27 +10,21 @@ from typing import IO, Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from ..limits import MAX_BYTES
-from ..phrases import listed, quoted, row_numbers
-from .convert import Converter
+from ..phrases import named, quoted
 from .formats import find_format
-from .grid import Grid, spread
-from .layout import Placement, find_layout
-from .native import read_sheet, read_typed
-from .numbers import Convention, Numbers, find_convention, read_numbers
+from .gridded import grid_contents, grid_convention
+from .layout import find_layout
+from .native import choose_member, read_sheet, read_statistical
 from .origin import Origin, remember
-from .table import Contents, Options, ReadError, Table, check_size
+from .parquet import read_parquet
+from .stata import read_stata
+from .table import Contents, Options, ReadError, Table
 from .text import split_text
-from .totals import find_totals
 from .typed import typed_contents
-from .words import unique_names
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
-
-_THREADS = min(4, os.cpu_count() or 1)
-_WORTH_THREADS = 20_000  # rows
 
 
 def read_table(
@@ -46,11 +40,13 @@ def read_table(
     pad_rows: bool = False,
     as_text: Iterable[str] = (),
     stray_as_missing: Iterable[str] = (),
+    keep_codes: Iterable[str] = (),
+    skip_hidden: bool = False,
     name: str | None = None,
 ) -> Table:
     """Read a path, a binary file or bytes. Options left at None are found from the contents.
 
-    sheet: a workbook's sheet, by name or by position from 0.
+    sheet: a workbook's sheet or an xpt file's data set, by name or by position from 0.
     header_row: the row of column names as the file counts it, from 1; 0 when there is none.
     decimal: "." or ",".
     last_row: the last row of data; no row up to it is then taken for a total or a footnote.
@@ -60,16 +56,15 @@ def read_table(
     pad_rows: read rows with too few values as missing their last ones.
     as_text: columns to keep exactly as they are written.
     stray_as_missing: columns of numbers or dates in which any other text means missing.
+    keep_codes: columns whose codes stay values although they are labelled as no answer.
+    skip_hidden: leave out the rows that a sheet hides, as a filter does.
     name: what to call the file, if not by its own name.
 
     A column that cannot be read for sure stays text, and raises its problem only when it is used.
     """
     options = Options(
         *(sheet, header_row, decimal, last_row, separator, encoding, day_first, pad_rows),
-        *(
-            (names,) if isinstance(names, str) else tuple(names)
-            for names in (as_text, stray_as_missing)
-        ),
+        *(_names(as_text), _names(stray_as_missing), _names(keep_codes), skip_hidden),
     )
     try:
         data, own_name = _load(source)
@@ -86,9 +81,21 @@ def read_table(
     source_file = Origin(
         name or own_name, digest.result().hexdigest(), options.given(), tuple(contents.notes)
     )
-    remember(frame, source_file, contents.file_rows, contents.problems, contents.labels)
+    remember(
+        frame,
+        source_file,
+        contents.file_rows,
+        contents.problems,
+        contents.labels,
+        contents.weight,
+        contents.encoding,
+    )
     notes = (*contents.notes, *problems)
     return Table(frame, notes, source_file.name, source_file.sha256, file_format, **facts)
+
+
+def _names(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def _load(source: Source, size_hint: int = 0) -> tuple[bytes, str]:
@@ -125,64 +132,52 @@ def _check_bytes(size: int) -> None:
 def _read(data: bytes, file_format: str, options: Options) -> tuple[Contents, dict[str, Any]]:
     """The file's columns, and the fields of `Table` that say how they were read."""
     facts: dict[str, Any]
+    sheet, encoding = None, None
     if file_format == "workbook":
         sheet = read_sheet(data, options)
-        grid, facts, notes = sheet.grid, {"sheets": sheet.names, "sheet": sheet.name}, []
-        if options.sheet is None and len(sheet.names) > 1:
-            others = listed([quoted(name) for name in sheet.names if name != sheet.name])
-            notes.append(f"Read the sheet {quoted(sheet.name)}; the workbook also has {others}.")
+        grid, facts = sheet.grid, {"sheets": sheet.names, "sheet": sheet.name}
+        notes = _others("sheet", "workbook", sheet.name, sheet.names, options)
     elif file_format in ("text", "cmdstan"):
         if file_format == "cmdstan":
             options = replace(options, separator=",")
         text = split_text(data, options)
         grid, facts, notes = text.grid, {"separator": text.separator}, text.notes
-        options = replace(options, separator=text.separator)
+        options, encoding = replace(options, separator=text.separator), text.encoding
     else:
-        return typed_contents(*read_typed(data, file_format, options), options), {}
+        return _read_typed(data, file_format, options)
     facts["top"] = grid.top()
     try:
         layout = find_layout(grid, options, notes)
-        convention = _convention(grid, layout, options)
-        contents = _grid_contents(grid, layout, convention, options, notes)
+        convention = grid_convention(grid, layout, options)
+        contents = grid_contents(grid, layout, convention, options, notes, sheet)
     except ReadError as error:
         error.sheets, error.top = facts.get("sheets", ()), facts["top"]
         raise
+    contents.encoding = encoding
+    facts["hidden_rows"] = int(np.isin(layout.rows, sheet.hidden).sum()) if sheet else 0
     header_row = 0 if layout.header is None else layout.header + 1
     return contents, facts | {"header_row": header_row, "decimal": convention.mark or "."}
 
 
-def _convention(grid: Grid, layout: Placement, options: Options) -> Convention:
-    """The decimal mark, from a sample of the cells that are written as text."""
-    columns = spread(layout.columns, 200)
-    sample = grid.index[np.ix_(spread(layout.rows, 4000 // len(columns)), columns)].ravel()
-    if grid.stored is not None:
-        sample = sample[np.isnan(grid.stored[sample])]
-    return find_convention(grid.pool.take(sample), options.decimal, options.separator)
+def _read_typed(data: bytes, file_format: str, options: Options) -> tuple[Contents, dict[str, Any]]:
+    member, members = "", tuple[str, ...]()
+    if file_format == "xpt":
+        data, member, members = choose_member(data, options.sheet)
+    if file_format == "parquet":
+        table, declared = read_parquet(data)
+    elif file_format == "dta":
+        table, declared = read_stata(data, options.encoding)
+    else:
+        table, declared = read_statistical(data, file_format, options.encoding)
+    contents = typed_contents(table, declared, file_format, options)
+    contents.notes[:0] = _others("data set", "file", member, members, options)
+    return contents, {"sheets": members, "sheet": member} if len(members) > 1 else {}
 
 
-def _grid_contents(
-    grid: Grid, layout: Placement, convention: Convention, options: Options, notes: list[str]
-) -> Contents:
-    rows = layout.rows
-    if options.last_row is None:
-        totals = find_totals(grid, layout, convention)
-        if totals.any():
-            label = quoted(grid.first_cells(rows[totals])[0].as_py(), 40)
-            notes.append(f"Left out as totals or averages: {row_numbers(rows[totals])} ({label}).")
-            rows = rows[~totals]
-    check_size(len(rows), len(layout.columns))
-    if convention.mark == "," and not convention.chosen:
-        notes.append("Numbers were read with a decimal comma.")
-    contents = Contents(rows + 1, notes)
-    converter = Converter(contents, options)
-
-    def read(column: int) -> tuple[pa.Array, Numbers]:
-        cells = grid.column(rows, column)
-        return cells, read_numbers(cells, convention, grid.stored_numbers(rows, column))
-
-    with ThreadPoolExecutor(_THREADS) as threads:  # Arrow works outside the interpreter's lock
-        columns = (threads.map if len(rows) > _WORTH_THREADS else map)(read, layout.columns)
-        for name, column in zip(unique_names(layout.names, notes), columns, strict=True):
-            converter.add(name, *column)
-    notes += converter.notes()
-    return contents
+def _others(
+    part: str, whole: str, read: str, names: tuple[str, ...], options: Options
+) -> list[str]:
+    others = [name for name in names if name != read]
+    if options.sheet is not None or not others:
+        return []
+    return [f"Read the {part} {quoted(read)}; the {whole} also has {named(others)}."]

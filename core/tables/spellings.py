@@ -15,13 +15,16 @@ from .table import Mask
 MISSING_TEXT = pa.array(
     ["NA", "N/A", "n/a", "#N/A", "#NV", "#NULL!", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "."]
 )
+_FLAGS = "bcdefnpruz"  # Eurostat's: break, confidential, estimated, provisional and so on
+FLAG = rf"(?: \(?[{_FLAGS}][{_FLAGS}s]{{0,2}}\)?| ?[*†‡]{{1,3}})"
 # Among numbers or dates, in any case. "n.d." is absent: "not detected" is a low value.
 _MISSING_VALUE = pa.array(
     [
         *["na", "n/a", "n.a.", "n.a", "n/a.", "<na>", "nan", "-nan", "nat", "null", r"\n"],
         *["none", "missing", "unknown", "no data", "not available", "k.a.", "k. a.", "s/d"],
         *["#n/a", "#na", "#nv", "#n/d", "#n/b", "#н/д", "#null!"],
-        *[".", "..", "...", "…", "-", "--", "---", "–", "—", "−", "?", "??", "*"],
+        *[".", "..", "...", "…", "-", "--", "---", "–", "—", "−", "?", "??", "*", ":"],
+        *(f": {first}{second}".strip() for first in _FLAGS for second in f"{_FLAGS} "),
     ]
 )
 
@@ -37,7 +40,7 @@ UNIT = (
 NUMBER = (
     rf"^(?P<open>\(?)(?P<sign>[-+]?) ?(?P<before>{CURRENCY}|%|) ?(?P<inner>[-+(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?)(?P<exponent>(?:[eE][-+]?\d{1,4})?)"
-    rf" ?(?P<after>{CURRENCY}|{UNIT}|)(?P<close>[-)]?)$"
+    rf" ?(?P<after>{CURRENCY}|{UNIT}|)(?P<close>[-+)]?)$"
 )
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -52,8 +55,12 @@ MEASUREMENT = (
     rf"[{_DIGITS}][{_DIGITS}.,．，٫'’{_SPACES}]*(?:[eE][-+−]?\d+)?"
     rf"[{_SPACES}]?(?:{CURRENCY}|{UNIT}|％)?[-)]?$"
 )
+DURATION = (
+    r"^-?(?:(?P<days>\d+) days?,? )?(?:(?P<hours>\d+):)?(?P<minutes>\d+)"
+    r":(?P<seconds>[0-5]\d(?:[.,]\d+)?)$"
+)
 # Whatever is data rather than a name.
-VALUE = rf"{MEASUREMENT}|{DATE}|^\d\d?:\d[\d:.]+$|^(?i:[-+]?inf(?:inity)?|true|false)$"
+VALUE = rf"{MEASUREMENT}|{DATE}|{DURATION}|^-?[\d.,]+{FLAG}$|^(?i:[-+]?inf(?:inity)?|true|false)$"
 
 
 def as_mask(flags: pa.Array) -> Mask:

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from .origin import Problem
+from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from .origin import Labels, Problem
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -24,12 +24,13 @@ class Table:
     name: str = ""  # of the file, without its folder
     sha256: str = ""
     format: str = "text"  # or cmdstan, workbook, sav, dta, sas7bdat, xpt, parquet
-    sheets: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()  # of a workbook, or the data sets of an xpt file
     sheet: str | None = None
     header_row: int | None = None  # from 1; 0: no header; None: the format names its columns
     decimal: str | None = None  # None where the format stores numbers as numbers
     separator: str | None = None
     top: RawRows = ()  # the file's first rows as they stand, to choose a header row from
+    hidden_rows: int = 0  # of the sheet, whether or not they were read
 
 
 class ReadError(InputError):
@@ -56,6 +57,8 @@ class Options:
     pad_rows: bool = False
     as_text: tuple[str, ...] = ()
     stray_as_missing: tuple[str, ...] = ()
+    keep_codes: tuple[str, ...] = ()
+    skip_hidden: bool = False
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -65,6 +68,10 @@ class Options:
                 "The separator must be a comma, semicolon, tab, bar, colon or space, or empty "
                 "for a single column."
             )
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise ReadError(f'There is no encoding "{self.encoding}".', "encoding") from None
         for what, row in (("header row", self.header_row), ("last row", self.last_row)):
             if row is not None and not (isinstance(row, int | np.integer) and row >= 0):
                 raise ReadError(f"The {what} must be a row number, counted from 1, not {row}.")
@@ -83,7 +90,9 @@ class Contents:
     notes: list[str] = field(default_factory=list)
     columns: dict[str, Any] = field(default_factory=dict)
     problems: dict[str, Problem] = field(default_factory=dict)
-    labels: dict[str, dict[float, str]] = field(default_factory=dict)
+    labels: dict[str, Labels] = field(default_factory=dict)
+    weight: str | None = None
+    encoding: str | None = None  # where it was only assumed
 
 
 def check_size(rows: int, columns: int, margin: float = 1.0, advice: str = "") -> None:
@@ -98,3 +107,10 @@ def check_size(rows: int, columns: int, margin: float = 1.0, advice: str = "") -
                 f"The file has {count:,} {what}; the limit is {limit:,}. "
                 + (advice or "Keep only the rows and columns that you need.")
             )
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise ReadError(
+            f"The file unpacks to more than {MAX_UNPACKED_BYTES / 1e6:,.0f} MB, the limit."
+        )

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from .decoding import decode
 from .grid import MARGIN, Grid
 from .table import Options, ReadError, Rows, check_size
 
@@ -27,19 +27,21 @@ _SPACE_BEFORE_QUOTE = rb' "(?<![^\n,;\t|: ] ")'
 _LONG_WORD = re.compile(r'[^\s,;|"]{30,}')
 _DIGITS_AS_ONES = str.maketrans("023456789", "1" * 9, "\xa0\u202f")
 
-logging.getLogger("bs4").addHandler(logging.NullHandler())  # its warnings are not for users
-
 
 @dataclass(frozen=True, eq=False)
 class Text:
     grid: Grid
     separator: str  # empty for a single column
     notes: list[str]
+    encoding: str | None  # where it was only assumed
 
 
 def split_text(data: bytes, options: Options) -> Text:
     notes: list[str] = []
-    data = _without_empty_tail(_as_utf8(data, options.encoding, notes))
+    data, assumed = _as_utf8(data, options.encoding)
+    if assumed:
+        notes.append(f"The text was read as {assumed}. If letters look wrong, choose the encoding.")
+    data = _without_empty_tail(data)
     n_lines = _count_lines(data)
     check_size(n_lines, 1, MARGIN)
     sample = _sample(data)
@@ -56,21 +58,13 @@ def split_text(data: bytes, options: Options) -> Text:
                 "Some cells in quotation marks run over several lines; rows are counted as a "
                 "spreadsheet would show them."
             )
-    return Text(grid, separator, notes)
+    return Text(grid, separator, notes, assumed)
 
 
-def _as_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
-    """The file's text as UTF-8, with Unix line ends."""
-    from bs4 import UnicodeDammit
-
-    decoded = UnicodeDammit(
-        data,
-        known_definite_encodings=[encoding] if encoding else [],
-        user_encodings=["utf-8", "cp1252"],
-    )
-    text, used = decoded.unicode_markup or "", decoded.original_encoding
-    if encoding and used != encoding.lower():
-        raise ReadError(f'The file cannot be read in the encoding "{encoding}".', "encoding")
+def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
+    """The file's text as UTF-8 with Unix line ends, and its encoding if that was only assumed."""
+    is_plain = not encoding and data.isascii()  # which spares two copies of a large file
+    text, used = (data[:4000].decode(), "utf-8") if is_plain else decode(data, encoding)
     start = text[:4000]
     if len(_CONTROL.findall(start)) > max(2, len(start) / 12):
         raise ReadError(
@@ -80,15 +74,13 @@ def _as_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
         )
     if _MARKUP.match(start):
         raise ReadError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
-    if not encoding and not str(used).startswith("utf"):
-        notes.append(f"The text was read as {used}. If letters look wrong, choose the encoding.")
-    data = decoded.markup if used == "utf-8" else text.encode(errors="replace")
+    data = data if is_plain else text.encode(errors="replace")
     if b"\0" in data:  # the padding of fixed-width exports
         data = data.replace(b"\0", b"")
     if b"\r" in data:
         doubled = b"\r\r\n" in data[:100_000]  # as Python's csv module leaves it on Windows
         data = data.replace(b"\r\r\n" if doubled else b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.removesuffix(b"\x1a")
+    return data.removesuffix(b"\x1a"), None if encoding or used.startswith("utf") else used
 
 
 def _without_empty_tail(data: bytes) -> bytes:
@@ -113,9 +105,21 @@ def _lines(data: bytes) -> Iterator[str]:
         yield line.decode()
 
 
+def _records(data: bytes) -> Iterator[str]:
+    """The lines, with those of a quoted cell joined, so that its prose is not taken for rows."""
+    lines = _lines(data)
+    for line in lines:
+        if line.count('"') % 2 and re.search(r'(?:^|[,;\t|])"(?:[^"]|"")*$', line[-30_000:]):
+            for more in islice(lines, 200):
+                line = f"{line[:-1]} {more}"
+                if not line.count('"') % 2:
+                    break
+        yield line
+
+
 def _sample(data: bytes) -> list[str]:
     """Some whole lines from inside the table, clear of comments, titles and footnotes."""
-    lines = (line for line in _lines(data) if line.strip() and not line.startswith("# "))
+    lines = (line for line in _records(data) if line.strip() and not line.startswith("# "))
     top = list(islice(lines, 8))
     longest = max(map(len, top), default=1)
     top += islice(lines, min(120, 60_000 // longest))

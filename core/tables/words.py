@@ -43,11 +43,14 @@ def merge_levels(cells: pa.Array) -> tuple[pa.Array, list[str]]:
     Returns the cells and a phrase for each spelling that was replaced.
     """
     encoded = cells.dictionary_encode()
-    if len(encoded.dictionary) > _MOST_LEVELS:
+    distinct = len(encoded.dictionary)
+    if distinct > _MOST_LEVELS or distinct == len(cells) > 20:  # names, not levels
         return cells, []
     spellings = [tidy(word) for word in encoded.dictionary.to_pylist()]
     counts = np.bincount(encoded.indices.drop_null().to_numpy(), minlength=len(spellings))
-    keys = [_key(spelling) for spelling in spellings]
+    # Among words, single letters are symbols whose case tells them apart, as in S and s.
+    symbols = any(len(spelling) > 2 for spelling in spellings) and len(spellings) > 6
+    keys = [word if symbols and len(word) == 1 else _key(word) for word in spellings]
     uses: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for key, spelling, count in zip(keys, spellings, counts.tolist(), strict=True):
         uses[key][spelling] += count

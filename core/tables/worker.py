@@ -1,8 +1,9 @@
 """A script that runs the native readers in a process of their own, with capped memory.
 
-They can abort on a damaged file or a far stray cell, which no `except` would catch. The request
-is a JSON argument and the file is standard input. Standard output gets lines of JSON, each adding
-to the answer, then an empty line and the data. It imports nothing of the package, to start fast.
+They can abort on a damaged file or a far stray cell, which no `except` would catch. Standard
+input is a line of JSON, the request, and then the file. Standard output gets lines of JSON, each
+adding to the answer, then an empty line and the data. It imports nothing of the package, to start
+fast.
 """
 
 import contextlib
@@ -39,7 +40,11 @@ def admit(request: Request, rows: int, columns: int, size: int = 0) -> None:
 
 def read_workbook(data: bytes, request: Request) -> bytes:
     """Sends the cells that are text, and returns the numbers of all cells, row after row."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import (
+        CalamineWorkbook,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -53,7 +58,9 @@ def read_workbook(data: bytes, request: Request) -> bytes:
     best, most = None, -1.0
     for name in choices:
         send(sheet=name)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if name in request["far"]:
+            raise TooLarge
+        sheet = book.get_sheet_by_name(name, load_merged_cells=request["merges"])
         merit = sheet_merit(sheet) if len(choices) > 1 else 0
         if merit > most:
             best, most = sheet, merit
@@ -62,8 +69,8 @@ def read_workbook(data: bytes, request: Request) -> bytes:
     if best is None:
         send(no_sheet=True)
         return b""
-    top = best.start[0] if best.start else 0
-    send(sheet=best.name, top=top, width=best.width, end=best.end)
+    top, left = best.start or (0, 0)
+    send(sheet=best.name, top=top, left=left, width=best.width)
     admit(request, top + best.height, best.width)
     numbers, positions, texts, size = array("d"), [], [], 0
     for row in best.to_python(preserve_errors=True):
@@ -76,6 +83,8 @@ def read_workbook(data: bytes, request: Request) -> bytes:
                 size += len(texts[-1])
         admit(request, 0, 0, size)
     send(positions=positions, texts=texts)
+    if request["merges"]:
+        send(merged=best.merged_cell_ranges)
     return numbers.tobytes()
 
 
@@ -91,8 +100,9 @@ def sheet_merit(sheet: Any) -> float:
 
 def cell_text(cell: Any) -> str:
     if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+        return "-" * (cell.days < 0) + clock
     return str(getattr(cell, "value", cell))  # an error such as #DIV/0! has a value
 
 
@@ -101,7 +111,11 @@ def read_statistical(data: bytes, request: Request) -> bytes:
     import pyreadstat
 
     read = getattr(pyreadstat, "read_" + request["format"].replace("xpt", "xport"))
-    options = {"output_format": "dict", "encoding": request["encoding"]}
+    options = {
+        "output_format": "dict",
+        "encoding": request["encoding"],
+        "disable_datetime_conversion": True,
+    }
     _, meta = read(io.BytesIO(data), metadataonly=True, **options)
     width = max(1, meta.number_columns)
     admit(request, meta.number_rows or 0, width)
@@ -109,10 +123,11 @@ def read_statistical(data: bytes, request: Request) -> bytes:
     most = min(request["rows"], request["cells"] // width) + 1
     columns, meta = read(io.BytesIO(data), row_limit=0 if meta.number_rows else most, **options)
     labels = {
-        name: [(code, str(label)) for code, label in codes.items() if not isinstance(code, str)]
+        name: [(code, str(label)) for code, label in codes.items()]
         for name, codes in meta.variable_value_labels.items()
     }
-    send(labels=labels)
+    nominal = [name for name, level in meta.variable_measure.items() if level == "nominal"]
+    send(labels=labels, formats=meta.original_variable_types, nominal=nominal)
     arrays = [pa.array(values, from_pandas=True) for values in columns.values()]
     return as_stream(pa.table(arrays, names=[str(name or "") for name in columns]), request)
 
@@ -122,10 +137,7 @@ def read_parquet(data: bytes, request: Request) -> bytes:
     import pyarrow.parquet
 
     file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-    meta = file.metadata
-    size = sum(meta.row_group(at).total_byte_size for at in range(meta.num_row_groups))
-    admit(request, meta.num_rows, meta.num_columns, size)
-    return as_stream(file.read(use_threads=False), request)
+    return as_stream(file.read(request["names"], use_threads=False), request)
 
 
 def as_stream(table: Any, request: Request) -> bytes:
@@ -149,7 +161,7 @@ def cap_resources(memory: int) -> None:
 
 
 def main() -> None:
-    request = json.loads(sys.argv[1])
+    request = json.loads(sys.stdin.buffer.readline())
     cap_resources(request["memory"])
     readers = {"workbook": read_workbook, "parquet": read_parquet}
     read = readers.get(request["format"], read_statistical)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from core import InputError, read_table
-from core.sample.columns import describe_column, describe_columns, guess_response, suspect_codes
+from core.sample.columns import describe_column, describe_columns, guess_response
 from core.sample.prepare import prepare
 from core.settings import Settings
 
@@ -84,10 +84,23 @@ def test_stray_text_matters_only_when_its_column_is_used(from_file):
 
 
 def test_a_column_read_as_text_is_a_factor():
-    data = b"kids,y\n" + b"0,1\n1,2\n2,3\n3+,5\n" * 3
-    assert "3+" in describe_column(read_table(data).frame, "kids").problem
-    column = describe_column(read_table(data, as_text=["kids"]).frame, "kids")
+    data = b"dose,y\n" + b"0.5,1\n1,2\n2,3\n>3,5\n" * 3
+    assert ">3" in describe_column(read_table(data).frame, "dose").problem
+    column = describe_column(read_table(data, as_text=["dose"]).frame, "dose")
     assert (column.kind, column.problem) == ("factor", None)
+
+
+@pytest.mark.parametrize("from_file", [True, False])
+@pytest.mark.parametrize(
+    "cells",
+    [[4, 6, 8] * 13 + ["rotary"], [0, 1, 2, "3+"] * 10, [*range(1, 20), "7A"] * 2],
+)
+def test_words_among_a_few_codes_or_among_ids_make_a_category(cells, from_file):
+    frame = BASE.assign(kind=[str(cell) for cell in cells])
+    if from_file:
+        frame = read_table(frame.to_csv(index=False).encode()).frame
+    levels = prepare(frame, Settings("y")).variables["kind"].levels
+    assert set(levels) == {str(cell) for cell in cells}
 
 
 def test_value_labels_suggest_a_factor(shared):
@@ -102,21 +115,3 @@ def test_the_response_is_guessed(shared):
     assert guess_response(BASE[["a", "b"]].assign(id=COUNT, male=COUNT % 2, year=COUNT)) == "b"
     assert guess_response(BASE[["a", "b"]].set_axis(["wage", "age"], axis=1)) == "wage"
     assert guess_response(BASE[["a", "b"]].set_axis(["a", "perwt"], axis=1)) == "a"
-
-
-@pytest.mark.parametrize(
-    ("values", "codes"),
-    [
-        ([*BASE.a, -999, -999], (-999,)),
-        ([*(20 + COUNT), 999, -9, -99], (-99, -9, 999)),
-        ([*(1 + COUNT % 5), 99, -1], (-1, 99)),
-        ([*(55 + COUNT), 99], ()),
-        ([*(COUNT * 30), 999], ()),
-        ([*(COUNT * -30), -999], ()),
-        (np.resize([-1, 0, 1], N), ()),
-        (np.resize([-1, 1], N), ()),
-        (["a", "b"], ()),
-    ],
-)
-def test_suspect_codes(values, codes):
-    assert suspect_codes(pd.DataFrame({"x": values}), "x") == codes

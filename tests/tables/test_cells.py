@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import read_table
+from core import InputError, check, read_table
 from core.sample.columns import describe_column
 
 NAN = np.nan
@@ -155,3 +155,92 @@ def test_dates_that_read_two_ways_wait_for_their_order():
 
 def test_an_impossible_date_is_named():
     assert 'row 4 has "2024-02-30"' in problem(column(["2024-01-01", "2024-01-02", "2024-02-30"]))
+
+
+YEARS = [str(year) for year in range(1945, 2005, 4)]
+
+
+def test_an_open_end_is_its_bound_and_a_note_names_the_column():
+    table = column(["1939-", *YEARS, "2014+"])
+    assert table.frame.x.tolist() == [1939, *map(int, YEARS), 2014]
+    assert "1939 or less, 2014 or more" in table.notes[0] and '"x"' in table.notes[0]
+
+
+def test_a_minus_at_the_end_needs_evidence_from_the_column():
+    debits = column(["12.5-", "40", "7.25", "90-"])
+    assert debits.frame.x.tolist() == [-12.5, 40, 7.25, -90]
+    assert 'negative in "x"' in debits.notes[0]
+    assert '"3-"' in problem(column(["3-", *(str(7 * n) for n in range(1, 15))]))
+    assert '"1950+"' in problem(column(["1950+", *YEARS]))
+    assert column(["50-", "55-", "60-"] * 3).frame.x.tolist() == ["50-", "55-", "60-"] * 3
+
+
+def test_flags_are_dropped_and_a_colon_is_missing():
+    table = column(["75.4 p", ":", "71.2", ": c", "68 bep", "70.1*", "69.5 (e)"])
+    np.testing.assert_array_equal(table.frame.x, [75.4, NAN, 71.2, NAN, 68, 70.1, 69.5])
+    assert column(["1 b", "1 c", "2 b", "2 c"]).frame.x.nunique() == 4
+
+
+@pytest.mark.parametrize(
+    ("cells", "want"),
+    [
+        (["0:26:09", "32:34:13", "59:10", "-0:00:01.5", "NA"], [1569, 117253, 3550, -1.5, NAN]),
+        (["1 days 02:00:00", "0 days 00:00:30"], [93600, 30]),
+        (["12:30", "7:45", "105:06"], [12.5, 7.75, 105.1]),
+    ],
+)
+def test_times_are_numbers(cells, want):
+    np.testing.assert_allclose(column(cells).frame.x, want)
+
+
+def test_a_few_times_or_dilutions_stay_categories():
+    assert describe_column(column(["1:10", "1:20", "1:40"] * 4).frame, "x").kind == "factor"
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_a_few_lists_of_ticks_are_categories(separator):
+    cells = ["1", "1,2", "3", "2,3", "1,3", "2"] * 3
+    table = column(cells, separator)
+    assert (table.frame.x.tolist(), table.decimal) == (cells, ".")
+    assert describe_column(table.frame, "x").kind == "factor"
+
+
+@pytest.mark.parametrize(
+    ("options", "mark"), [("1234", ","), (["Bus", "Car", "None", "Rail"], "; ")]
+)
+def test_many_lists_of_ticks_become_a_column_for_each_option(options, mark):
+    ticked = np.arange(1, 16)[:, None] >> np.arange(4) & 1
+    cells = [mark.join(np.array(list(options))[row == 1]) for row in ticked]
+    frame = column([*cells, ""]).frame
+    np.testing.assert_array_equal(
+        frame[[f"x: {option}" for option in options]], [*ticked, [NAN] * 4]
+    )
+    assert column(cells, as_text=["x"]).frame.x.tolist() == cells
+
+
+def test_half_points_with_a_decimal_comma_are_no_ticks():
+    assert (
+        column(["1", "1,5", "2", "2,5", "5"] * 4, ";").frame.x.tolist() == [1, 1.5, 2, 2.5, 5] * 4
+    )
+
+
+def test_a_label_in_the_first_of_its_rows_holds_for_them_all():
+    labels = np.repeat(["Control", "Low", "High"], 4)
+    lines = [f"{label if n % 4 == 0 else ''},{n * n},{n % 5}" for n, label in enumerate(labels)]
+    data = "\n".join(["dose,a,b", *lines]).encode()
+    assert read_table(data).frame.dose.tolist() == labels.tolist()
+    assert read_table(data, as_text=["dose"]).frame.dose.count() == 3
+
+
+@pytest.mark.parametrize(
+    ("saved", "chosen"), [("mac_roman", "macintosh"), ("utf-16-be", "utf-16"), ("latin1", "L1")]
+)
+def test_an_encoding_goes_by_any_of_its_names(saved, chosen):
+    text = "\ufeff" * saved.startswith("utf") + "Größe,y\n1,2\n3,5\n"
+    assert list(read_table(text.encode(saved), encoding=chosen).frame) == ["Größe", "y"]
+
+
+def test_a_name_that_is_garbled_points_to_the_encoding():
+    data = "身高,体重\n1,2\n3,5\n".encode("gbk")
+    with pytest.raises(InputError, match="choose the encoding"):
+        check(read_table(data).frame, "体重")

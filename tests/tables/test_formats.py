@@ -4,6 +4,7 @@ import datetime
 import decimal
 import io
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -38,11 +39,13 @@ def test_real_file(shared, expected, number):
         got = frame.at[cell["row"], cell["column"]]
         if cell["value"] is None:
             assert pd.isna(got)
+        elif re.fullmatch(r"\d\d:\d\d:\d\d", str(cell["value"])):
+            assert got == pd.Timedelta(cell["value"]).total_seconds()
         else:
             is_date = isinstance(got, pd.Timestamp)
             assert got == (pd.Timestamp(cell["value"]) if is_date else cell["value"])
     for name, total in want["column_sums"].items():
-        assert frame[name].sum() == pytest.approx(total, rel=1e-11)
+        assert frame[name].astype(float).sum() == pytest.approx(total, rel=1e-11)
     assert {name: n for name, n in frame.isna().sum().items() if n} == want["n_missing"]
     for name, labels in want["value_labels"].items():
         assert value_labels(frame, name) == {float(code): text for code, text in labels.items()}
@@ -100,7 +103,7 @@ def test_compressed_spss_file_keeps_codes_and_drops_user_missing_values(tmp_path
         missing_ranges={"sex": [-9], "age": [999]},
     )
     frame = read_table(path).frame
-    np.testing.assert_array_equal(frame, [[1, 30], [2, np.nan], [np.nan, 41]])
+    np.testing.assert_array_equal(frame.astype(float), [[1, 30], [2, np.nan], [np.nan, 41]])
     assert value_labels(frame, "sex") == {1: "f", 2: "m"}
 
 

@@ -212,10 +212,13 @@ def test_a_stray_cell_is_settled_where_its_error_shows(app, upload):
 def test_survey_weights_and_missing_codes_are_each_one_click(app, upload):
     frame = simulated(rows=60, candidates=3).assign(pw=np.tile([1.5, 2.5, 7.0], 20))
     frame.loc[:2, "x1"] = -999
+    frame.loc[7, "x2"] = 1e15
     upload(frame)
-    assert "provisional" in app.title[0].value
-    click(app, "Make them missing")
-    assert "provisional" not in app.title[0].value
+    assert not app.title and '1e+15 in "x2" (row 9)' in app.warning[0].value.replace("\\", "")
+    click(app, "Make it missing")
+    assert shows(app, 'missing": -999 in "x1" (3 cells)')
+    click(app, "Undo: keep")
+    assert not shows(app, 'missing": -999 in "x1" (3 cells)')
     click(app, "Use it as the weights")
     assert shows(app, 'weighted by "pw"')
     assert not app.warning

@@ -13,7 +13,10 @@ import pandas as pd
 
 from core.options import Amount, Codes, Names, Recipes, Role
 from core.sample.columns import Column
+from core.sample.missing_codes import holds
+from core.sample.roles import with_file_weight
 from core.settings import OPTIONS, Settings, settings_of_form
+from core.tables.origin import declared_weight
 
 ROLES = settings_of_form(Role)
 
@@ -128,7 +131,10 @@ class Choices:
                 found[name] = self.response(subject) or subject.guess(in_roles)
             elif name in ROLES and found[name] == found["response"]:
                 found[name] = None
-        return replace(Settings(**found), predictors=None)
+        # An emptied box of weights means none, not the file's own.
+        emptied = "weights" in self.values and not found["weights"]
+        found["unweighted"] = emptied and declared_weight(subject.frame) is not None
+        return with_file_weight(replace(Settings(**found), predictors=None), subject.frame)
 
 
 def default_predictors(settings: Settings, columns: Mapping[str, Column]) -> list[str]:
@@ -169,7 +175,7 @@ def _fitted(name: str, value: Any, subject: Subject, gone: frozenset[str]) -> An
     if isinstance(option, Role):
         return value if value in subject.columns else None
     if isinstance(option, Codes):
-        return tuple(c for c in value if c[0] in frame.columns and frame[c[0]].isin(c[1:]).any())
+        return tuple(c for c in value if c[0] in frame.columns and holds(frame[c[0]], c[1]).any())
     if isinstance(option, Recipes):
         return tuple(recipe for recipe in value if gone.isdisjoint(recipe[1:]))
     if isinstance(option, Names):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.tables import ReadError, Table
-from core.tables.origin import read_problem
+from core.tables.origin import origin
 from core.tables.table import RawRows
 from ui.common import state
 from ui.common.widgets import bullets, show_error
@@ -46,11 +46,13 @@ def reading() -> Table | None:
             _more_controls(None, error.top, is_text=not error.sheets)
         return None
     if state.visit().source == "file":
-        if table.header_row is not None:
+        if table.header_row is not None or table.sheets:
             _main_controls(table, table.sheets)
-        found = (read_problem(table.frame, name) for name in state.columns())
-        problems = {problem.message for problem in found if problem}  # shown with a remedy
-        bullets(note for note in table.notes if note not in problems)
+        # The table's own notes also hold its columns' problems, which are shown with a remedy.
+        source = origin(table.frame)
+        bullets(source.notes if source else ())
+        if table.hidden_rows:
+            st.checkbox("Leave out the rows that the sheet hides", **_option("skip_hidden"))
         _more_controls(table, table.top, is_text=table.separator is not None)
     return table
 
@@ -89,6 +91,8 @@ def _main_controls(table: Table | None, sheets: tuple[str, ...]) -> None:
                 placeholder=f"{table.sheet} (found)" if table else "Choose a sheet",
                 **state.control("read_sheet", state.read_options().sheet, _change_sheet),
             )
+    if table and table.header_row is None:
+        return
     with grid.cell():
         st.number_input(
             "Header row",
@@ -135,6 +139,10 @@ def _more_controls(table: Table | None, top: RawRows, is_text: bool) -> None:
         if table:
             _column_choice("Keep exactly as written, even NA", "as_text", table)
             _column_choice("Read stray text as missing", "stray_as_missing", table)
+        if table and table.format in ("sav", "dta"):
+            _column_choice("Keep codes that are labelled as no answer", "keep_codes", table)
+        if table is None and state.read_options().skip_hidden:
+            st.checkbox("Leave out the rows that the sheet hides", **_option("skip_hidden"))
         if top:
             st.caption("The top left corner of the file, as it stands:")
             corner = pd.DataFrame(list(top), pd.RangeIndex(1, len(top) + 1, name="Row"))

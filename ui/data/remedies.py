@@ -1,10 +1,13 @@
 """Columns that need a decision from the visitor, each with a click that settles it."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
 from core.errors import ColumnError, InputError
 from core.phrases import listed, quoted
-from core.sample.columns import Column, suspect_codes
+from core.sample.columns import Column
+from core.sample.missing_codes import Code, CodeInDoubtError, answers, find_codes, holds
 from core.sample.variables import LabelledResponseError
 from core.tables.origin import read_problem
 from ui.common import state
@@ -13,7 +16,6 @@ from ui.data.columns import UNUSED, roles
 
 _MOST_PROBLEMS = 4
 _MOST_CATEGORIES = 20  # for a column such as 0, 1, 2, 3+
-Codes = tuple[tuple[str, float], ...]
 
 
 def show_with_remedy(error: InputError) -> None:
@@ -21,6 +23,9 @@ def show_with_remedy(error: InputError) -> None:
     if isinstance(error, ColumnError) and (column := state.columns().get(error.column)):
         show_error(InputError(_problem(column) or str(error)))
         _remedy_buttons(column, "error")
+        return
+    if isinstance(error, CodeInDoubtError):
+        _code_question(error)
         return
     show_error(error)
     if isinstance(error, LabelledResponseError):
@@ -91,47 +96,79 @@ def _remedies(column: Column) -> dict[str, dict[str, object]]:
     return {}
 
 
+def codes() -> tuple[Code, ...]:
+    settings = state.settings()
+    given = settings.missing_codes, settings.real_values
+    return state.cached("codes", lambda: find_codes(state.table().frame, *given), given)
+
+
 def missing_codes() -> None:
-    frame, applied = state.table().frame, state.settings().missing_codes
-    suspects = state.cached(
-        "suspect codes",
-        lambda: [(n, code) for n in frame.columns for code in suspect_codes(frame, n)],
-    )
-    if waiting := tuple(code for code in suspects if code not in applied):
-        with st.container(border=True):
-            st.warning(
-                escape(
-                    'Far from all other values, and often a code for "missing": '
-                    f"{_phrase(waiting)}. Left as numbers, such codes distort every result."
-                ),
-                icon=":material/warning:",
-            )
-            with st.container(horizontal=True):
-                _code_button("Make them missing", (*applied, *waiting), primary=True)
-                for code in waiting if 1 < len(waiting) <= 6 else ():
-                    _code_button(escape(f"Only {code[1]:.10g} in {code[0]}"), (*applied, code))
-    if applied:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(escape(f"Taken as missing: {_phrase(applied)}."), width="content")
-            _code_button("Undo", ())
+    """What is in doubt, what was taken as missing or as real, and a way to name any other code."""
+    role, factors = roles(), state.settings().factors
+    as_numbers = {n for n, c in state.columns().items() if c.kind == "number" and n not in factors}
+    open_codes = [code for code in codes() if not code.is_missing and code.column in as_numbers]
+    if in_use := tuple(code for code in open_codes if role[code.column] != UNUSED):
+        _code_question(CodeInDoubtError(in_use))
+    code_undo(list(role))
+    with st.popover('Name a code for "missing"'), st.form("code", border=False):
+        st.multiselect("In", list(role), placeholder="Every column", key="code_columns")
+        st.number_input("The code", value=None, format="%g", key="code_value")
+        st.form_submit_button("Make it missing", on_click=_add_code, type="primary")
 
 
-def _code_button(label: str, codes: Codes, primary: bool = False) -> None:
-    st.button(
-        label,
-        f"codes {primary} {codes[-1:]}",
-        on_click=state.change_settings,
-        kwargs={"missing_codes": codes},
-        type="primary" if primary else "secondary",
-    )
+def code_undo(names: Collection[str | None]) -> None:
+    """What was settled about these columns' codes, each with a click that takes it back."""
+    settings = state.settings()
+    if missing := [code for code in codes() if code.is_missing and code.column in names]:
+        gone = [code.pair for code in missing]
+        found = [code.pair for code in missing if code.standing == "found"]
+        _undo(
+            f'Taken as codes for "missing": {listed([str(code) for code in missing])}.',
+            missing_codes=[pair for pair in settings.missing_codes if pair not in gone],
+            real_values=[*settings.real_values, *found],
+        )
+    if real := [pair for pair in settings.real_values if pair[0] in names]:
+        _undo(
+            f"Taken as real: {listed([f'{value:.10g} in {quoted(n)}' for n, value in real])}.",
+            real_values=[pair for pair in settings.real_values if pair not in real],
+        )
 
 
-def _phrase(codes: Codes) -> str:
-    frame = state.table().frame
-    counts = [int((frame[name] == code).sum()) for name, code in codes]
-    return listed(
-        [
-            f"{code:.10g} in {quoted(name)} ({count:,} cell{'s' * (count != 1)})"
-            for (name, code), count in zip(codes, counts, strict=True)
-        ]
+def _undo(text: str, **changes: object) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(escape(text), width="content")
+        st.button("Undo", f"undo {list(changes)}", on_click=state.change_settings, kwargs=changes)
+
+
+def _code_question(error: CodeInDoubtError) -> None:
+    settings = state.settings()
+    with st.container(border=True):
+        st.warning(escape(error.question), icon=":material/help:")
+        # Several may need different answers.
+        singles = [[code] for code in error.codes] if 1 < len(error.codes) <= _MOST_PROBLEMS else []
+        for at, some in enumerate([list(error.codes), *singles]):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if at:
+                    st.markdown(escape(f"Only {some[0]}:"), width="content")
+                for remedy in answers(some, settings.missing_codes, settings.real_values):
+                    st.button(
+                        remedy.label,
+                        f"code {at} {remedy.label}",
+                        on_click=state.change_settings,
+                        kwargs=dict(remedy.changes),
+                    )
+
+
+def _add_code() -> None:
+    frame, value = state.table().frame, st.session_state["code_value"]
+    if value is None:
+        return
+    names = st.session_state["code_columns"] or list(frame.columns)
+    pairs = [(name, value) for name in names if name in frame and holds(frame[name], value).any()]
+    if not pairs:
+        st.toast(f"No cell there holds {value:.10g}.")
+    settings = state.settings()
+    state.change_settings(
+        missing_codes=list(dict.fromkeys([*settings.missing_codes, *pairs])),
+        real_values=[pair for pair in settings.real_values if pair not in pairs],
     )

@@ -7,18 +7,18 @@ import streamlit as st
 from core.arrays import Ints
 from core.errors import ColumnError, InputError
 from core.phrases import listed
-from core.sample.variables import without_missing_codes
+from core.sample.missing_codes import CodeInDoubtError, missing_pairs, without_codes
 from core.tables.origin import file_row
 from ui.common import results, state
 from ui.common.widgets import escape, say
-from ui.data.remedies import show_with_remedy
+from ui.data.remedies import codes, show_with_remedy
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
 
 
 def preview() -> None:
     frame = state.table().frame
-    shown = without_missing_codes(frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS], state.settings())
+    shown = without_codes(frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS], missing_pairs(codes()))
     rows = pd.Index([file_row(frame, position) for position in range(len(shown))])
     st.dataframe(shown.set_axis(rows), height=min(36 + 35 * len(shown), 250), placeholder="")
     cuts = [
@@ -35,7 +35,7 @@ def lost_rows() -> None:
     try:
         sample = results.sample()
     except InputError as error:
-        if isinstance(error, ColumnError):
+        if isinstance(error, ColumnError | CodeInDoubtError):
             st.caption("This can be counted once the column in doubt, above, is settled.")
         else:
             show_with_remedy(error)

@@ -1,7 +1,9 @@
 """The effective size of the table that the dashboard holds, or of a worked example."""
 
 from functools import partial
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
@@ -11,12 +13,11 @@ from core.ess.samplers import is_sampler_output
 from core.ess.size import effective_size
 from core.report.wording.dependence import what_was_found
 from core.sample.roles import RowPlan
-from core.sample.variables import without_missing_codes
 from ui.common import results, state
 from ui.common.cache import remember
 from ui.common.sidebar import if_empty
 from ui.common.widgets import escape, say
-from ui.data.remedies import missing_codes
+from ui.data.remedies import code_undo
 from ui.effective_size.files import show_chains
 from ui.effective_size.result import show_result
 
@@ -74,7 +75,7 @@ def held_table() -> None:
     column = _measured_column()
     first.selectbox("The mean of", names, **state.control("ess_column", column, _measure_column))
     if len(names) == 1 and places[0].toggle("These values are weights", key="ess_are_weights"):
-        show_result(effective_size(without_missing_codes(frame, settings), weights=names[0]))
+        show_result(_sized(frame, weights=names[0]))
         return
     checked = results.row_plan()
     plan = checked or RowPlan(settings.group, settings.time)
@@ -99,8 +100,8 @@ def held_table() -> None:
             if settings.independent or plan.found or not checked
             else "The rows look independent: the verdict found no copies, groups or order in time."
         )
-    missing_codes()
     show_result(result)
+    code_undo([column, settings.weights])
     if plan.found or result.structure == "copies":
         st.button(
             "Undo: my rows are independent",
@@ -109,11 +110,17 @@ def held_table() -> None:
         )
 
 
+def _sized(frame: pd.DataFrame, **options: Any) -> EffectiveSize:
+    settings = state.settings()
+    meaning = {name: getattr(settings, name) for name in ("missing_codes", "real_values")}
+    return effective_size(frame, **meaning, unweighted=settings.unweighted, **options)
+
+
 def _measure(plan: RowPlan, in_order: bool) -> EffectiveSize:
     settings = state.settings()
-    frame = without_missing_codes(state.table().frame, settings)
+    frame = state.table().frame
     size = partial(
-        effective_size,
+        _sized,
         column=_measured_column(),
         weights=settings.weights,
         group=plan.group,

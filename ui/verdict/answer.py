@@ -19,9 +19,9 @@ _MOST_TERMS_LISTED = 7
 
 
 def verdict_card(report: Report) -> None:
-    """In its colour only once the response is confirmed and no value is in doubt."""
-    words, in_doubt = report.wording, report.sample.suspect_codes or state.response_is_a_guess()
-    verdict = "" if in_doubt else report.verdict or ""
+    """In its colour only once the response is confirmed."""
+    words = report.wording
+    verdict = "" if state.response_is_a_guess() else report.verdict or ""
     look = verdict if verdict in _ICONS else "open"
     with st.container(key=f"verdict_{look}", gap="xsmall"):
         icon = _ICONS.get(verdict, ":gray[:material/help:]")
@@ -114,3 +114,10 @@ def notes(report: Report) -> None:
     if rest := sentences(lighter, but=["structure", "worth", "no verdict", "assumption"]):
         st.subheader("Good to know about your data", anchor=False)
         bullets(rest)
+        with st.container(horizontal=True):
+            for remedy in (remedy for note in lighter for remedy in note.remedies):
+                st.button(
+                    escape(remedy.label),
+                    on_click=state.change_settings,
+                    kwargs=dict(remedy.changes),
+                )

@@ -37,7 +37,7 @@ def _data(report: Result) -> Iterator[str]:
         f'sample was large enough for a linear regression of "{sample.response_name}", using '
         f"{sample.rows:,}{of_read} observations."
     )
-    if codes := [f'{code:.10g} in "{name}"' for name, code in settings.missing_codes]:
+    if codes := [f'{code:.10g} in "{name}"' for name, code in sample.missing_codes]:
         yield f"We recoded {listed(codes, 20)} as missing."
     if sample.lost_rows:
         zero = " or a weight of zero" * (sample.weights is not None)

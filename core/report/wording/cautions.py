@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...notes import Note, Remedy, Weight
-from ...phrases import listed, named
+from ...phrases import named
 from ...sample.columns import names_survey_weights
 from ...sample.sample import Sample
 from ...sufficiency.tails import LoneValue
@@ -15,20 +15,6 @@ from ...validation.curves import Curves
 
 _SEASONAL_SHARE = 0.1  # of the squared error, to be worth a note
 _MANY_GAPS = 0.25  # of the rows
-
-
-def suspect_codes(sample: Sample) -> Iterator[Note]:
-    if suspects := sample.suspect_codes:
-        codes = listed([f'{code:.10g} in "{name}"' for name, code in suspects])
-        changes = {"missing_codes": (*sample.settings.missing_codes, *suspects)}
-        yield Note(
-            "suspect codes",
-            f'Far from all other values, and often a code for "missing": {codes}. '
-            "Such a code spoils every figure here until it is marked as missing.",
-            Weight.WARNING,
-            tuple(name for name, _ in suspects),
-            (Remedy("Make them missing", changes),),
-        )
 
 
 def lax_goal(sample: Sample, curves: Curves) -> Iterator[Note]:

@@ -99,10 +99,6 @@ class Wording:
     @property
     def title(self) -> str:
         """The verdict in a few words."""
-        return self._outcome + " (provisional)" * bool(self.sample.suspect_codes)
-
-    @property
-    def _outcome(self) -> str:
         found = self.assessment
         if found.obstacle:
             return "Exact fit" if found.obstacle == "exact fit" else "Too few to judge"
@@ -357,7 +353,6 @@ class Wording:
     def notes(self) -> Iterator[Note]:
         """Those of one weight stand in order of gravity."""
         sample, curves, found = self.sample, self.curves, self.assessment
-        yield from cautions.suspect_codes(sample)
         if not found.obstacle:
             yield from cautions.leak(curves)
         yield from cautions.lax_goal(sample, curves)

@@ -44,6 +44,13 @@ class Settings:
     real_values: Annotated[
         tuple[tuple[str, float], ...], Codes("a value that only looks like such a code")
     ] = ()
+    family: Annotated[
+        str | None,
+        Choice(
+            "default: logistic for a response with two values", "family", ("linear", "logistic")
+        ),
+    ] = None
+    event: Annotated[str | None, Name("which of those two values is the event")] = None
     forced: Annotated[tuple[str, ...], Names("terms that are in every model")] = ()
     functions: Annotated[
         tuple[str, ...], Names(f"also try these of each predictor: {', '.join(FUNCTIONS)}")
@@ -53,6 +60,7 @@ class Settings:
     ] = ()
     hierarchy: Annotated[bool, Flag("a power or product enters only after its columns")] = False
     log_response: Annotated[bool, Flag("predict the natural log of the response")] = False
+    plus_one: Annotated[bool, Flag("add 1 before that log, as counts with zeros need")] = False
 
     weights: Annotated[str | None, Role("sampling or importance weights")] = None
     unweighted: Annotated[bool, Flag("ignore the weight that an SPSS file declares")] = False
@@ -107,7 +115,9 @@ class Settings:
     @property
     def predicted(self) -> str:
         """The response's name as it is modelled."""
-        name = f"log({self.response})" if self.log_response else self.response
+        name = (
+            f"log({'1 + ' * self.plus_one}{self.response})" if self.log_response else self.response
+        )
         return f"change in {name}" if self.difference else name
 
     def validate(self) -> None:

@@ -35,6 +35,7 @@ class SignConflict:
 
 
 def coefficient_table(sample: Sample, fit: Fit) -> CoefficientTable:
+    """For a yes/no response, `fit` is of the working columns, whose noise is known to be 1."""
     design = sample.design
     # Each row turns scores on the orthonormal basis into one coefficient in the file's units.
     contrasts = fit.inverse * (design.scale[-1] / design.scale[fit.used])[:, None]
@@ -43,8 +44,10 @@ def coefficient_table(sample: Sample, fit: Fit) -> CoefficientTable:
     contrasts /= peaks[:, None]  # extreme units must not overflow when squared
 
     values = contrasts @ fit.scores
-    errors = np.sqrt(fit.rss / max(fit.df, 1) * np.einsum("ij,ij->i", contrasts, contrasts))
-    df, kind = np.full(fit.rank, max(fit.df, 1.0)), error_kind(sample)
+    freedom = math.inf if sample.outcome else max(fit.df, 1.0)
+    noise = 1.0 if sample.outcome else fit.rss / freedom
+    errors = np.sqrt(noise * np.einsum("ij,ij->i", contrasts, contrasts))
+    df, kind = np.full(fit.rank, freedom), error_kind(sample)
     if fit.df == 0:
         errors[:] = np.nan
     elif fit.rss < _ROUNDING * (design.y @ design.y):
@@ -82,9 +85,8 @@ def sign_conflicts(sample: Sample, fit: Fit) -> tuple[SignConflict, ...]:
     """Factors of three or more levels are passed over: their signs depend on the reference."""
     design, labels = sample.design, sample.labels
     single = design.layout.widths[design.layout.term_of_column[fit.used]] == 1
-    triangle = np.linalg.inv(fit.inverse)
-    lengths = np.linalg.norm(triangle, axis=0) * np.linalg.norm(design.y)
-    correlations = fit.scores @ triangle / lengths
+    columns = design.columns.take(fit.used, axis=1)
+    correlations = design.y @ columns / np.linalg.norm(columns, axis=0) / np.linalg.norm(design.y)
     slopes = fit.coefficients
     opposed = single & (slopes * correlations < 0)
     opposed &= (np.abs(correlations) > 1e-9) & (np.abs(slopes) > 1e-9) & (fit.used > 0)

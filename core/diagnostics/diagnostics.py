@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..arrays import Floats
+from ..models.final import FinalFit
 from ..models.forward.path import Path, select
 from ..models.procedures import ALL_TERMS
 from ..sample.sample import Sample
 from ..sufficiency.assess import Assessment
+from ..sufficiency.comparison import on_five_folds
 from ..validation.curves import Curves
 from .carry_over import Decorrelated
 from .coefficients import (
@@ -17,11 +19,12 @@ from .coefficients import (
     shrunk_table,
     sign_conflicts,
 )
-from .fit import Fit
+from .discrimination import Discrimination, discrimination
+from .fit import Fit, working_sample
 from .focus import Focus, focus_on
 from .influence import InfluentialRow, influential_rows
 from .omitted import Addition, Omissions, look_for_omissions, reset
-from .opinions import Opinions, second_opinions
+from .opinions import Opinions, second_opinions, yes_no_opinions
 from .residuals import LogAdvice, PaperCheck, log_advice, paper_check
 from .stability import Stability, stability
 
@@ -37,20 +40,42 @@ class Diagnostics:
         return not isinstance(self.assessment.trial.model.fits, Path)
 
     @cached_property
+    def final(self) -> FinalFit:
+        model = self.assessment.trial.model
+        if self.is_shrunk or not self.sample.outcome:
+            return FinalFit(model.coefficients)
+        return FinalFit.of(self.sample.design, model.fits.columns(model.size), model.coefficients)
+
+    @cached_property
+    def _unshrunk(self) -> tuple[Sample, Fit]:
+        """Least squares on the model's terms; for a yes/no response, on its working columns."""
+        sample, model = self.sample, self.assessment.trial.model
+        path, k = model.fits, model.size
+        if self.is_shrunk:
+            path, k = ALL_TERMS.fit(sample.design) if model.size else self.curves.path, 0
+        if not sample.outcome:
+            return sample, Fit.along(path, sample.design.columns, k)
+        coefficients = path.coefficients(0)[0] if self.is_shrunk else self.final.coefficients
+        working = working_sample(sample, coefficients)
+        return working, Fit.at(working.design.columns, path.columns(k), coefficients)
+
+    @property
     def fit(self) -> Fit:
-        """Least squares on the model's terms."""
-        design, model = self.sample.design, self.assessment.trial.model
-        if not self.is_shrunk:
-            return Fit.along(model.fits, design.columns, model.size)
-        return Fit.along(
-            ALL_TERMS.fit(design) if model.size else self.curves.path, design.columns, 0
-        )
+        return self._unshrunk[1]
+
+    @cached_property
+    def discrimination(self) -> Discrimination | None:
+        found = self.assessment
+        if not self.sample.outcome or found.obstacle:
+            return None
+        residuals, rows = on_five_folds(found.trial, found), found.dependence.effective_rows
+        return discrimination(self.sample, residuals, rows, bool(len(found.term_numbers)))
 
     @property
     def residuals(self) -> Floats:
         """Observed less predicted, in the response's units."""
         design = self.sample.design
-        left = design.family.residuals(self.assessment.trial.model.coefficients, design.columns)
+        left = design.family.residuals(self.final.coefficients, design.columns)
         residuals: Floats = left / design.root_weights * design.scale[-1]
         return residuals
 
@@ -88,20 +113,21 @@ class Diagnostics:
 
     @cached_property
     def paper_check(self) -> PaperCheck | None:
-        return paper_check(self.sample, self.fit) if self.has_residuals else None
+        applies = self.has_residuals and not self.sample.outcome
+        return paper_check(self.sample, self.fit) if applies else None
 
     @cached_property
     def reset(self) -> Addition | None:
         if not self.has_residuals:
             return None
-        return reset(self._decorrelated, self.fit.fitted / self.sample.design.root_weights)
+        return reset(self._decorrelated, self.fit.fitted / self._unshrunk[0].design.root_weights)
 
     @cached_property
     def omissions(self) -> Omissions:
         if not self.has_residuals:
             return Omissions(0, ())
         model = self.sample.terms_at(self.assessment.term_numbers)
-        return look_for_omissions(self.sample, self._decorrelated, model)
+        return look_for_omissions(self._unshrunk[0], self._decorrelated, model)
 
     @cached_property
     def log_advice(self) -> LogAdvice | None:
@@ -115,6 +141,8 @@ class Diagnostics:
 
     @cached_property
     def opinions(self) -> Opinions:
+        if self.sample.outcome:
+            return yes_no_opinions(self.sample, self.assessment, self.discrimination)
         return second_opinions(self.sample, self.assessment)
 
     @cached_property
@@ -125,4 +153,5 @@ class Diagnostics:
 
     @cached_property
     def _decorrelated(self) -> Decorrelated:
-        return Decorrelated.of(self.sample, self.fit, self.sample.design.columns)
+        sample, fit = self._unshrunk
+        return Decorrelated.of(sample, fit, sample.design.columns)

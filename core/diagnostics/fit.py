@@ -1,14 +1,16 @@
 """Least squares on given columns, kept in the form that every check here needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..family import LINEAR
 from ..models.forward.path import Path, select
 from ..sample.design import Layout
+from ..sample.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,15 @@ class Fit:
         count = columns.shape[1] - 2
         layout = Layout.of(np.ones(count, np.int64), forced=count)
         return cls.along(select(np.ascontiguousarray(columns), layout, 0), columns, 0)
+
+    @classmethod
+    def at(cls, columns: Floats, used: Ints, coefficients: Floats) -> Self:
+        """These columns with the coefficients that another method gave them."""
+        fit = cls.of(columns.take(np.append(used, -1), axis=1))
+        scores = (columns[:, :-1] @ coefficients) @ fit.basis
+        return cls(
+            used[fit.used], fit.basis, fit.inverse, scores, columns[:, -1] - fit.basis @ scores
+        )
 
     @property
     def rows(self) -> int:
@@ -69,3 +80,10 @@ class Fit:
     def unexplained(self, columns: Floats) -> Floats:
         """What is left of other columns once the model's are projected out."""
         return columns - self.basis @ (self.basis.T @ columns)
+
+
+def working_sample(sample: Sample, coefficients: Floats) -> Sample:
+    """The sample on which least squares stands for the family's own fit near these coefficients."""
+    design = sample.design
+    columns = design.family.working(coefficients, design.columns)
+    return replace(sample, design=replace(design, columns=columns, family=LINEAR))

@@ -15,19 +15,21 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError
+from ..models.final import FinalFit
 from ..models.forward.path import select
 from ..phrases import named
 from ..sample.design import Layout
 from ..sample.sample import Sample
 from ..sample.terms import Term
 from .carry_over import Decorrelated
-from .fit import Fit
+from .fit import Fit, working_sample
 from .opinions import POWER, power
 from .robust import Estimate, robust_errors
 from .search import fewest
 
 _SPARE_ROWS = 20  # with this many beyond the parameters, or half the rows, nothing is selected
 _USELESS_TERMS = 1.5  # that pass each step's test: one costs less than a missed confounder
+_RUNS_OFF = 0.5  # in log odds: under separation a further step moves a coefficient by about 1
 _RANGE = 1.2816  # standard errors either side, for 80%
 
 
@@ -45,7 +47,7 @@ class Focus:
     adjusted_for: tuple[str, ...]
     selected: bool  # those came from double selection, so the interval is approximate
     estimate: Estimate | None = None
-    obstacle: Literal["redundant", "exact fit", "too few rows"] | None = None
+    obstacle: Literal["redundant", "exact fit", "too few rows", "separation"] | None = None
     detectable: float | None = None  # the effect that these rows have 80% power for
     power: float | None = None  # for the smallest effect that matters
     rows_needed: RowsForPower | None = None
@@ -69,6 +71,17 @@ def focus_on(sample: Sample, name: str, smallest_effect: float | None) -> Focus:
     plain = Fit.of(columns)
     if plain.df == 0:
         return replace(found, obstacle="too few rows")
+    if sample.outcome:
+        order = np.array([*beside[beside != column], column])
+        final = FinalFit.of(design, order[plain.used])
+        sample = working_sample(sample, final.coefficients)
+        columns = sample.design.columns.take([*order, -1], axis=1)
+        plain = Fit.at(columns, plain.used, final.coefficients[order])
+        if final.separated and plain.used[-1] == len(order) - 1:
+            # Separation on other columns only takes their rows out of play.
+            moved = plain.inverse[-1] @ (plain.residuals @ plain.basis)
+            if abs(moved) > _RUNS_OFF:
+                return replace(found, obstacle="separation")
     rows = Decorrelated.of(sample, plain, columns)
     fit, unit = rows.fit, float(design.scale[-1] / design.scale[column])
     if fit.used[-1] != len(beside) - 1:

@@ -42,6 +42,8 @@ def influential_rows(sample: Sample, fit: Fit) -> tuple[InfluentialRow, ...]:
     distance = held_out**2 * fit.leverage * fit.df / (fit.rank * fit.rss)
     t = float(stdtrit(fit.df - 1, _RARE / 2 / fit.rows))
     outlying = max(_LARGE_SHARE, t * t / (t * t + fit.df - 1))
+    if sample.outcome:  # an unlikely event is no outlier
+        share = np.zeros(fit.rows)
     excess = np.maximum(distance / fdtri(fit.rank, fit.df, 0.5), share / outlying)
     flagged = np.flatnonzero(excess > 1)
 

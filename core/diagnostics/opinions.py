@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..sample.sample import Sample
 from ..sufficiency.assess import Assessment
+from .discrimination import Discrimination
 from .search import fewest
 
 ALPHA, POWER = 0.05, 0.8
@@ -12,16 +13,16 @@ ALPHA, POWER = 0.05, 0.8
 
 @dataclass(frozen=True)
 class Riley:
-    """Rows for each criterion of Riley et al. (2019) for a continuous outcome."""
+    """Rows for each criterion of Riley et al. (2019)."""
 
     shrinkage: int  # coefficients need shrinking by at most 10%
     optimism: int  # R² is overstated by at most 0.05
-    residual_sd: int  # the noise is known to within 10%
-    mean: int | None  # so is the mean response; None where that means nothing
+    residual_sd: int | None  # the noise is known to within 10%; None for a yes/no outcome
+    mean: int | None  # so is the mean response, or the overall risk to within 0.05
 
     @property
     def rows(self) -> int:
-        return max(self.shrinkage, self.optimism, self.residual_sd, self.mean or 0)
+        return max(self.shrinkage, self.optimism, self.residual_sd or 0, self.mean or 0)
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ class Opinions:
     parameters: int  # of all the candidates, the intercept aside
     effective_rows: float
     r2: float | None  # planned for; without one, the last three are None
-    ten_per_parameter: int
-    green: int  # for testing the whole regression
-    green_one_predictor: int
+    ten_per_parameter: int  # rows or, for a yes/no outcome, the rows that hold so many events
+    green: int | None  # for testing the whole regression
+    green_one_predictor: int | None
     riley: Riley | None = None
     f_test_rows: int | None = None  # for 80% power
     f_test_power: float | None = None  # with the rows in hand
@@ -59,6 +60,43 @@ def riley(
     assert first is not None, "R² must be clear of 0"
     second, third = math.ceil(round(1 + p * (1 - r2) / 0.05, 8)), 234 + p
     return Riley(first, second, third, fewest(knows_mean, p + 2) if mean else None)
+
+
+def riley_yes_no(cox_snell: float, parameters: int, prevalence: float) -> Riley:
+    """With R² 0.288, 24 parameters and a prevalence of 0.174 it takes 623, 662 and 221 rows."""
+    most = 1 - (prevalence**prevalence * (1 - prevalence) ** (1 - prevalence)) ** 2
+    r2 = min(cox_snell, most)
+
+    def rows_for(shrinkage: float) -> int:
+        return math.ceil(parameters / ((shrinkage - 1) * math.log(1 - r2 / shrinkage)))
+
+    risk = math.ceil((1.96 / 0.05) ** 2 * prevalence * (1 - prevalence))
+    return Riley(rows_for(0.9), rows_for(r2 / (r2 + 0.05 * most)), None, risk)
+
+
+def rules_for_yes_no(
+    parameters: int, prevalence: float, cox_snell: float | None, rows: float
+) -> Opinions:
+    """The test of the whole model is the likelihood ratio's."""
+    p, by_events = parameters, math.ceil(10 * parameters / min(prevalence, 1 - prevalence))
+    if cox_snell is None or cox_snell < 1e-6:
+        return Opinions(p, rows, None, by_events, None, None)
+
+    def chance_at(n: float) -> float:
+        return power(-n * math.log(1 - cox_snell), p, 1e9)
+
+    enough = fewest(lambda n: chance_at(n) >= POWER, p + 2)
+    criteria = riley_yes_no(cox_snell, p, prevalence)
+    return Opinions(p, rows, cox_snell, by_events, None, None, criteria, enough, chance_at(rows))
+
+
+def yes_no_opinions(
+    sample: Sample, assessment: Assessment, held_out: Discrimination | None
+) -> Opinions:
+    design, shown = sample.design, assessment.verdict != "no signal"
+    r2 = held_out.cox_snell if held_out and shown else None
+    rows = assessment.dependence.effective_rows
+    return rules_for_yes_no(design.x.shape[1] - 1, float(design.centre[-1]), r2, rows)
 
 
 def f_test_power(r2: float, parameters: int, rows: float) -> float:

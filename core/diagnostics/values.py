@@ -1,5 +1,6 @@
 """The diagnostics as plain values that make strict JSON."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -11,6 +12,8 @@ from .robust import Estimate
 def as_values(found: Diagnostics) -> dict[str, Any]:
     table, stability, opinions = found.coefficients, found.stability, found.opinions
     paper, omissions = found.paper_check, found.omissions
+    held_out = found.discrimination
+    slope = held_out.calibration_slope if held_out else None
     return {
         "focus": found.focus and _focus(found.focus),
         "coefficient_table": {
@@ -18,6 +21,9 @@ def as_values(found: Diagnostics) -> dict[str, Any]:
             "intercept": _estimate(table.intercept),
             "coefficients": {name: _estimate(slope) for name, slope in table.slopes.items()},
         },
+        "auc": held_out and asdict(held_out.auc),
+        "calibration_slope": slope and asdict(slope),
+        "separated": found.final.separated,
         "sign_conflicts": [asdict(conflict) for conflict in found.sign_conflicts],
         "stability": {
             "resamples": stability.resamples,
@@ -58,7 +64,7 @@ def _estimate(estimate: Estimate | None) -> dict[str, Any]:
     return {
         "estimate": estimate and estimate.value,
         "standard_error": estimate and estimate.standard_error,
-        "df": estimate and estimate.df,
+        "df": estimate.df if estimate and math.isfinite(estimate.df) else None,
         "p_value": estimate and estimate.p_value,
         "low": low,
         "high": high,

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..family import Logistic
 from ..limits import MAX_ROWS
 from ..notes import Note, Remedy, Weight, sentences
 from ..phrases import named
@@ -16,6 +17,7 @@ from ..tables.origin import declared_weight
 from .design import Design
 from .missing_codes import ask_about, code_notes, find_codes, in_use, missing_pairs, without_codes
 from .ordering import time_values
+from .outcome import read_target
 from .past import Past
 from .roles import RowPlan, choose_predictors, with_file_weight
 from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
@@ -26,7 +28,6 @@ from .variables import (
     Variable,
     read_factor,
     read_predictor,
-    read_response,
     read_test_rows,
     with_levels_ranked,
     without_missing_codes,
@@ -69,9 +70,10 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     frame = without_codes(frame, missing_pairs(codes))
     plan = plan or RowPlan(settings.group, settings.time)
     predictors = choose_predictors(frame, settings, plan)
+    target, outcome = read_target(frame, settings)
     rows = _Rows(
         np.arange(len(frame)),
-        read_response(frame, settings),
+        target,
         [read_predictor(frame, column, settings) for column in predictors.columns],
         Variable(name, read_weights(frame, name)) if (name := settings.weights) else None,
         _read_groups(frame, plan.group, plan) if plan.group else None,
@@ -96,14 +98,16 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     all_forced = len(settings.forced) == len(terms)
     x = np.concatenate([term.values(variables) for term in terms]).T
     test_rows = read_test_rows(frame, settings.test_rows) if settings.test_rows else None
+    design = Design.of(x, response, layout_of(terms, settings), weights)
     return Sample(
         settings=replace(settings, procedure="all") if all_forced else settings,
         plan=plan,
-        design=Design.of(x, response, layout_of(terms, settings), weights),
+        design=replace(design, family=Logistic(float(design.centre[-1]))) if outcome else design,
         units=_units(rows, plan),
         terms=tuple(terms),
         variables=variables,
         response=response,
+        outcome=outcome,
         weights=weights,
         groups=rows.groups,
         times=_values(rows.times),

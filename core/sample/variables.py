@@ -140,12 +140,14 @@ def read_response(frame: pd.DataFrame, settings: Settings) -> Variable:
     response = read_number(frame, name, "response")
     if not settings.log_response:
         return response
-    for position in np.flatnonzero(response.values <= 0)[:1]:
+    for position in np.flatnonzero(response.values + settings.plus_one <= 0)[:1]:
         raise InputError(
             f'The response "{name}" cannot be logged: row {file_row(frame, position)} holds '
             f"{response.values[position]:g}, and only numbers above 0 have a logarithm."
+            + " For counts, add 1 first (plus_one)."
+            * bool(response.values[position] == 0)
         )
-    return replace(response, values=np.log(response.values))
+    return replace(response, values=np.log(response.values + settings.plus_one))
 
 
 def read_test_rows(frame: pd.DataFrame, name: str) -> Bools:

@@ -35,6 +35,14 @@ class Alternative:
         return self.clear and self.change < 0
 
 
+def on_five_folds(trial: Trial[Any], found: Assessment, progress: Progress = silent) -> Floats:
+    """Held-out residuals, refit by row, also for a procedure whose error did not need them."""
+    if not trial.refits:
+        refits = refit_each(trial.procedure, trial.design, found.forward.splits, 0, progress)
+        trial = replace(trial, refits=refits, sizes=[0] * len(refits))
+    return trial.fold_residuals
+
+
 def compare_procedures(
     sample: Sample, found: Assessment, progress: Progress = silent
 ) -> list[Alternative]:
@@ -42,10 +50,8 @@ def compare_procedures(
     splits, signal = found.forward.splits, found.verdict != "no signal"
 
     def losses(trial: Trial[Any]) -> Floats:
-        if not trial.refits:
-            refits = refit_each(trial.procedure, sample.design, splits, 0, progress)
-            trial = replace(trial, refits=refits, sizes=[0] * len(refits))
-        return unit_losses(np.sqrt(mean_squares(trial.fold_residuals)), sample.units)
+        residuals = on_five_folds(trial, found, progress)
+        return unit_losses(np.sqrt(mean_squares(residuals)), sample.units)
 
     def tried(procedure: Procedure[Any]) -> Alternative:
         trial: Trial[Any] = found.forward

@@ -1,8 +1,6 @@
 """The exact effective size, from the covariance matrix of the observations."""
 
 import math
-from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..limits import MAX_BYTES
+from ..limits import MAX_ROWS
 from ..sample.weights import read_numbers
 from ..tables import read_table
 from .evidence import MatrixEvidence
@@ -65,43 +63,28 @@ def read_matrix(
     decimal: str | None = None,
     name: str | None = None,
 ) -> pd.DataFrame:
-    """A matrix from a file. It may or may not have a row of names: squareness says which."""
+    """A matrix from a file, with or without labels. A lower triangle may be ragged lines.
 
-    def read(header_row: int | None) -> pd.DataFrame:
+    Labels can be numbers, so each place for the header is tried until a reading is symmetric.
+    """
+    readings, errors = [], []
+    # With a last row given, the reader takes no row for a total or a footnote.
+    for header_row, last_row in ((0, MAX_ROWS), (None, None), (1, MAX_ROWS)):
         try:
-            return read_table(source, sheet, header_row, decimal, name=name).frame
+            frame = read_table(
+                source, sheet, header_row, decimal, last_row=last_row, pad_rows=True, name=name
+            ).frame
         except InputError as error:
-            raise InputError(f"The matrix needs a cell for every pair of rows. {error}") from error
-
-    if (triangle := _ragged_triangle(source)) is not None:
-        return triangle
-    frame = read(None)
-    if _is_square(frame):
-        return frame
-    unnamed = read(0)
-    if _is_square(unnamed):
-        return unnamed
-    return read(1) if _counts_up(unnamed.iloc[0].dropna()) else frame
-
-
-def _ragged_triangle(source: str | bytes) -> pd.DataFrame | None:
-    """A lower triangle as it is printed: one number on the first line, two on the next…"""
-    with suppress(OSError, ValueError):
-        if isinstance(source, str) and Path(source).stat().st_size > MAX_BYTES:
-            return None
-        data = source if isinstance(source, bytes) else Path(source).read_bytes()
-        lines = data.decode("utf-8-sig").strip().splitlines()
-        for separator in (None, ";", ","):
-            if lines and all(len(line.split(separator)) == n for n, line in enumerate(lines, 1)):
-                triangle = np.full((len(lines), len(lines)), np.nan)
-                cells = [_decimal(cell) for line in lines for cell in line.split(separator)]
-                triangle[np.tril_indices(len(lines))] = cells
-                return pd.DataFrame(triangle)
-    return None
-
-
-def _decimal(cell: str) -> float:
-    return float(cell.rstrip(",;").replace(",", "."))
+            errors.append(error)
+            continue
+        if header_row != 1 or _are_labels(frame.columns[1:].to_series()):
+            if _is_symmetric(frame):
+                return frame
+            readings.append(frame)
+    if not readings:
+        raise InputError(f"The matrix needs a cell for every pair of rows. {errors[0]}")
+    # None is valid; the one that comes nearest gets the most telling refusal.
+    return max(readings, key=lambda f: (_is_square(f), len(f.select_dtypes("number").columns)))
 
 
 def _has_names(frame: pd.DataFrame) -> bool:
@@ -127,18 +110,26 @@ def _numbers(matrix: pd.DataFrame | ArrayLike) -> Floats:
 def _without_labels(frame: pd.DataFrame) -> pd.DataFrame:
     if frame.shape[1] != len(frame) + 1:
         return frame
-    first = frame.iloc[:, 0]
-    is_text = pd.to_numeric(first, errors="coerce").isna().all()
-    return frame.iloc[:, 1:] if is_text or _counts_up(first) else frame
+    return frame.iloc[:, 1:] if _are_labels(frame.iloc[:, 0]) else frame
+
+
+def _are_labels(cells: "pd.Series[str]") -> bool:
+    """Words, or whole numbers that all differ."""
+    numbers = pd.to_numeric(cells, errors="coerce")
+    return bool(numbers.isna().all() or (numbers.is_unique and (numbers % 1 == 0).all()))
 
 
 def _is_square(frame: pd.DataFrame) -> bool:
-    return _without_labels(frame).shape[1] == len(frame)
+    """A first cell that holds no variance is the corner between two sets of labels."""
+    frame = _without_labels(frame)
+    return frame.shape[1] == len(frame) and pd.to_numeric(frame.iloc[:1, 0], "coerce").sum() > 0
 
 
-def _counts_up(cells: "pd.Series[float]") -> bool:
-    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-    return len(numbers) > 1 and bool((np.diff(numbers) == 1).all())
+def _is_symmetric(frame: pd.DataFrame) -> bool:
+    if not _is_square(frame) or any(t.kind not in "fiu" for t in _without_labels(frame).dtypes):
+        return False
+    cells = _numbers(frame)
+    return not (np.abs(cells - cells.T) > _ROUNDING * np.nanmax(cells)).any()
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:

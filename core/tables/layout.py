@@ -234,7 +234,8 @@ def _check_lengths(
     """Refuse rows with too many or too few fields, whose values may lie in the wrong columns."""
     named = max((at + 1 for at, name in enumerate(names) if name), default=0)
     if header is None:
-        named = allowed = int(np.bincount(lengths[rows]).argmax())
+        counts = np.bincount(lengths[rows])
+        named = allowed = len(counts) - 1 if options.pad_rows else int(counts.argmax())
     else:
         allowed = max(named, int(lengths[header]))
     if used[allowed:].any():

@@ -108,7 +108,7 @@ def test_an_invalid_matrix_is_refused_with_the_reason(matrix, reason):
         matrix_size(matrix)
 
 
-@pytest.mark.parametrize("labels", [list("abcd"), [1, 2, 3, 4]])
+@pytest.mark.parametrize("labels", [list("abcd"), [1, 2, 3, 4], [139, 150, 181, 155]])
 @pytest.mark.parametrize("header", [True, False])
 @pytest.mark.parametrize("index", [True, False])
 @pytest.mark.parametrize("values", [AR1, np.where(np.tri(4), AR1, np.nan)], ids=["full", "lower"])
@@ -131,3 +131,32 @@ def test_a_matrix_that_may_be_of_variables_is_questioned():
     assert "variables" in matrix_size(read_matrix(b"age,income\n1,.5\n.5,1")).notes[0]
     for plain in (b"1,.5\n.5,1", b"V1,V2\n1,.5\n.5,1"):
         assert not matrix_size(read_matrix(plain)).notes
+
+
+@pytest.mark.parametrize("side", [2, 3, 30, 200])
+@pytest.mark.parametrize(("separator", "encoding"), [(" ", "utf-16"), (",", "utf-8-sig")])
+def test_a_ragged_triangle_of_any_size_is_read_as_any_other_file(side, separator, encoding):
+    matrix = 4 * toeplitz(0.5 ** np.arange(side)).round(9)
+    text = "\r\n".join(separator.join(f"{v:.9g}" for v in r[:n]) for n, r in enumerate(matrix, 1))
+    assert matrix_size(read_matrix(text.encode(encoding))).ess == approx(plan.ar1_ess(side, 0.5))
+
+
+@pytest.mark.parametrize("corner", ["", "id", "0"])
+def test_labels_that_are_numbers(corner):
+    labels = [139, 150, 155, 181]
+    text = corner + pd.DataFrame(AR1, labels, labels).to_csv()
+    assert matrix_size(read_matrix(text.encode())).ess == approx(plan.ar1_ess(4, 0.5))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (",a,b\na,1,0.5\nb,0.4,1", "row 1, column 2.*symmetric"),
+        (",7,9\n7,1,0.5\n9,0.4,1", "row 1, column 2.*symmetric"),
+        ("1,0.5\n0.5,1\n0.1,0.2", "3 by 2"),
+        ("1,0.5\n0.5,x", '"x"'),
+    ],
+)
+def test_a_file_with_an_invalid_matrix_gets_the_telling_refusal(text, reason):
+    with pytest.raises(InputError, match=reason):
+        matrix_size(read_matrix(text.encode()))

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..sample.survey import within_strata
 
 CONFIDENCE = 0.95
 _MANY_UNITS = 500  # with more, the overlap between units changes nothing that shows
@@ -53,7 +54,7 @@ class RobustErrors:
 
 
 def robust_errors(
-    influence: Floats, basis: Floats, residuals: Floats, bounds: Ints
+    influence: Floats, basis: Floats, residuals: Floats, bounds: Ints, strata: Ints | None = None
 ) -> RobustErrors:
     """For the estimates influenceᵀy, unit u being rows bounds[u] to bounds[u + 1].
 
@@ -63,6 +64,9 @@ def robust_errors(
     equally correlated within units, puts back what fitting took out. With single rows this is HC2.
     It is consistent for any noise that is independent between units. The degrees of freedom are
     Satterthwaite's, after Bell and McCaffrey (2002): few when few units decide the estimate.
+
+    With each unit's stratum, the variance is that of R's `survey::svyglm`, and the degrees of
+    freedom are at most the units less the strata.
     """
     shared = _shared_noise(basis[:, 0], residuals, bounds)
     means = None  # each row's place along each unit's mean, once both are projected on the basis
@@ -93,8 +97,13 @@ def robust_errors(
                 seen -= shared * 2 * together * _by_unit(influence * own[:, None], bounds)
             df *= np.minimum(_even(true * visible) / _even(size * visible), 1.0)
 
-        correction = np.divide(true, seen, out=np.zeros_like(size), where=visible & (seen > 0))
-        parts = _by_unit(influence * residuals[:, None], bounds) ** 2 * correction
+        totals = _by_unit(influence * residuals[:, None], bounds)
+        if strata is None:
+            usable = visible & (seen > 0)
+            parts = totals**2 * np.divide(true, seen, out=np.zeros_like(size), where=usable)
+        else:
+            parts = within_strata(totals, strata)
+            df = np.minimum(df, len(strata) - strata.max() - 1)
         # A unit that is fitted exactly, such as a lone level, is taken to be as noisy as the rest.
         measured = (true * visible).sum(axis=0) / true.sum(axis=0)
         error = np.sqrt(parts.sum(axis=0) / np.where(measured > 1e-8, measured, np.nan))

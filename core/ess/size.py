@@ -23,7 +23,7 @@ from ..sample.missing_codes import (
 )
 from ..sample.ordering import time_values
 from ..sample.roles import require_column
-from ..sample.survey import survey_design, survey_weights
+from ..sample.survey import is_survey_weight, require_no_series, survey_design
 from ..sample.weights import read_numbers, read_weights
 from ..settings import OPTIONS
 from ..tables.origin import declared_weight
@@ -104,7 +104,9 @@ def effective_size(
                 f'By their names, "{group}" and "{strata}" are taken as the clusters and strata '
                 "of a survey."
             )
-    if not weights and (unused := [name for name in survey_weights(table) if name != column]):
+    if not weights and (
+        unused := [n for n in table.columns if is_survey_weight(n) and n != column]
+    ):
         notes.append(f"The mean is unweighted. The survey's weights are in {named(unused)}.")
     if column is None and (group or strata or time or not weights):
         column = _only_column(table, (weights, group, strata, time))
@@ -139,8 +141,7 @@ def _rows_size(
     if group and time:
         notes.append(f'Rows of one "{group}" may depend in any way, so "{time}" is not needed.')
         time = None
-    if strata and time:
-        raise InputError("Strata do not go with a time. Name the group that rows share instead.")
+    require_no_series(group, strata, time)
 
     row_weights = read_weights(frame, weights) if weights else np.ones(len(frame))
     values = read_numbers(frame, column) if column else np.zeros(len(frame))

@@ -18,6 +18,7 @@ from ..tables.convert import are_labels, stray_message
 from ..tables.numbers import Convention, read_numbers
 from ..tables.origin import declared_weight, file_row, origin, read_problem, value_labels
 from ..tables.spellings import DATE, VALUE, matches
+from .survey import is_survey_weight, may_be_survey_weight
 
 Kind = Literal["number", "factor", "date", "text"]
 
@@ -46,11 +47,6 @@ _DATE_NAME = re.compile(r"(.* )?(date|datum|fecha)( .*)?")
 _RESPONSE_NAME = re.compile(r"y|response|outcome|target|dependent|dv")
 _OUTCOME_NAME = re.compile(r"(.* )?(wage|salary|earnings|price|sales|yield|score|result|mpg)")
 _NO_RESPONSE_NAME = re.compile(r"year|time|t|w|group|cluster|fold|chain")
-# Not "weight", "wt" or "wgt" alone, which as often hold the weight of a body.
-_SURVEY_WEIGHTS_NAME = re.compile(
-    r"pw|weights|fnlwgt|wt(mec|int) 2 yr"
-    r"|(p|d|an|psp|per|hh|svy|samp|sampling|survey|design) ?(weights?|wt|wgt|wght)"
-)
 _HOW_TO_SETTLE = {
     "stray_as_missing": "--stray-as-missing on the command line, or stray_as_missing",
     "decimal": "--decimal on the command line, or decimal",
@@ -83,7 +79,7 @@ def guess_response(frame: pd.DataFrame) -> str:
             column.kind == "number",
             not column.left_out,
             bool(_RESPONSE_NAME.fullmatch(words)),
-            not (_NO_RESPONSE_NAME.fullmatch(words) or names_survey_weights(column.name)),
+            not (_NO_RESPONSE_NAME.fullmatch(words) or may_be_survey_weight(column.name)),
             bool(_OUTCOME_NAME.fullmatch(words)),
         )
 
@@ -99,16 +95,14 @@ def holds_codes(values: "pd.Series[Any]") -> bool:
     return isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "iuf"
 
 
-def names_survey_weights(name: str) -> bool:
-    return bool(_SURVEY_WEIGHTS_NAME.fullmatch(name_words(name)))
-
-
 def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Column:
     dtype = values.dtype
     if name == "filter_$":
         return Column(name, "factor", "it is SPSS's filter")
     if name == declared_weight(frame):
         return Column(name, "number", "it is the file's weight")
+    if values.dtype.kind in "iuf" and is_survey_weight(name):
+        return Column(name, "number", "it is a survey's weight")
     if dtype.kind in "iuf":
         return _describe_numbers(frame, name, _floats(values))
     sparse = _too_empty(int(values.count()), len(values))

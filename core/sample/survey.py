@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..errors import InputError
 
 # Names are compared in lower case, without their spaces, dots and underscores.
 _STRATA = re.compile(
@@ -21,16 +22,17 @@ _WEIGHTS = re.compile(
     r"|wtss(all|nr|ps|nrps)?|pspwght|anweight"  # the General and the European Social Survey
     r"|wfstu(wt|rwt\d+)|(tot|hou|sen)wgt"  # PISA and TIMSS
 )
-# Elsewhere these are a petal's width, a dry weight or an animal's final weight.
-_WEIGHTS_IN_A_SURVEY = re.compile(rf"pw|wgt|h?v005|(samp(le)?|fin(al)?|prob|p|d){_WEIGHT}")
+# These may also be a petal's width or a dry weight. "Weight" and "wt" are too often a body's.
+_PERHAPS_WEIGHTS = re.compile(rf"pw|weights|h?v005|finalwgt|(samp|prob|p|d|an|psp|per|hh){_WEIGHT}")
 
 
-def survey_weights(frame: pd.DataFrame) -> list[str]:
-    """The columns that are plainly a survey's weights. There may be several, for its parts."""
-    names = _named(frame, _WEIGHTS)
-    if names or _named(frame, _CLUSTERS) or _named(frame, re.compile("fpc")):
-        names += _named(frame, _WEIGHTS_IN_A_SURVEY)
-    return [n for n in names if frame[n].dtype.kind in "fiu" and not (frame[n] < 0).any()]
+def is_survey_weight(name: str) -> bool:
+    """Plainly so, by its name. A survey may have several, for its parts."""
+    return bool(_WEIGHTS.fullmatch(_plain(name)))
+
+
+def may_be_survey_weight(name: str) -> bool:
+    return is_survey_weight(name) or bool(_PERHAPS_WEIGHTS.fullmatch(_plain(name)))
 
 
 def survey_design(
@@ -46,6 +48,14 @@ def survey_design(
     if len(clusters) == len(layers) == 1 and clusters != layers:
         return clusters[0], layers[0]
     return group, strata
+
+
+def require_no_series(group: str | None, strata: str | None, time: str | None) -> None:
+    if strata and time and not group:
+        raise InputError(
+            "Strata do not go with a time alone. Choose the group that is followed over time, or "
+            "remove one of the two."
+        )
 
 
 def within_strata(totals: Floats, strata: Ints) -> Floats:
@@ -65,4 +75,8 @@ def within_strata(totals: Floats, strata: Ints) -> Floats:
 
 
 def _named(frame: pd.DataFrame, pattern: re.Pattern[str]) -> list[str]:
-    return [n for n in frame.columns if pattern.fullmatch(re.sub(r"[ ._-]", "", str(n).lower()))]
+    return [name for name in frame.columns if pattern.fullmatch(_plain(name))]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[ ._-]", "", str(name).lower())

@@ -58,6 +58,5 @@ def _one_sample(simulation: Simulation) -> tuple[float, float, float]:
     simulated = simulate(simulation)
     sample, truth = prepare(simulated.frame, simulated.settings), simulated.truth
     chosen = recommend(FORWARD, sample.design, sample.units)
-    k1, models, floor = chosen.size, models_on(chosen.fits, sample, truth), truth.floor
-    shortfall = (models.true_error[k1] - floor) / min(floor, truth.variance - floor)
-    return k1, k1 - models.garbage(k1), shortfall
+    k1, models = chosen.size, models_on(chosen.fits, sample, truth)
+    return k1, k1 - models.garbage(k1), truth.shortfall(models.true_error[k1])

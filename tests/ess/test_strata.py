@@ -9,7 +9,9 @@ from pytest import approx
 
 from core import InputError, effective_size, read_table
 from core.report.figures.ess import ess_figures
-from core.sample.survey import survey_weights
+from core.report.wording.cautions import unused_weights
+from core.sample.prepare import prepare
+from core.settings import Settings
 from launcher.cli import main
 
 
@@ -94,10 +96,22 @@ def test_one_huge_weight_is_worth_about_one_row(survey):
     assert effective_size(survey, "y", "w", strata="region").ess == approx(1, abs=0.01)
 
 
-def test_which_columns_are_plainly_a_surveys_weights():
-    plain = ["WTMEC2YR", "WTSAFPRP", "_LLCPWT", "PWGTP", "fnlwgt", "Sampling weight", "wtssall"]
-    others = ["Weight", "wt", "BMXWT", "birthwt", "wt2", "wtemp"]
-    unclear = ["pw", "final_weight", "sample weight"]
-    assert survey_weights(pd.DataFrame(1.0, [0], others + unclear)) == []
-    assert survey_weights(pd.DataFrame(1.0, [0], plain + others)) == plain
-    assert survey_weights(pd.DataFrame(1.0, [0], ["psu", *others, *unclear])) == unclear
+@pytest.mark.parametrize(
+    "name", ["WTMEC2YR", "WTSAFPRP", "_LLCPWT", "PWGTP", "fnlwgt", "Sampling weight", "wtssall"]
+)
+def test_a_surveys_weight_is_no_candidate_and_is_pointed_out(survey, name):
+    frame = survey[["x", "y"]].assign(**{name: survey["w"] - 1})  # with zeros, as NHANES has
+    sample = prepare(frame, Settings("y"))
+    assert list(sample.variables) == ["x"]
+    (note,) = unused_weights(sample)
+    assert [remedy.changes for remedy in note.remedies] == [{"weights": name}]
+    assert not list(unused_weights(prepare(frame, Settings("y", weights=name))))
+    assert list(unused_weights(prepare(frame, Settings("y", ("x", name)))))
+    assert any(name in note for note in effective_size(frame, "y").notes)
+
+
+@pytest.mark.parametrize("name", ["Weight", "wt", "BMXWT", "birthwt", "wt2", "final_weight", "pw"])
+def test_other_weights_stay_candidates(survey, name):
+    sample = prepare(survey[["x", "y"]].assign(**{name: survey["w"]}), Settings("y"))
+    assert name in sample.variables
+    assert bool(list(unused_weights(sample))) == (name == "pw")

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...notes import Note, Remedy, Weight
-from ...phrases import named
-from ...sample.columns import names_survey_weights
+from ...phrases import named, quoted
 from ...sample.sample import Sample
+from ...sample.survey import is_survey_weight, may_be_survey_weight
 from ...sufficiency.tails import LoneValue
 from ...validation.curves import Curves
 
@@ -73,18 +73,24 @@ def lone_value(sample: Sample, lone: LoneValue) -> Iterator[Note]:
 
 
 def unused_weights(sample: Sample) -> Iterator[Note]:
-    numbers = (v for v in sample.variables.values() if v.levels is None and sample.weights is None)
-    for name in [v.name for v in numbers if names_survey_weights(v.name) and v.values.min() > 0][
-        :1
-    ]:
-        yield Note(
-            "unused weights",
-            f'"{name}" looks like survey weights, but is used as a predictor and not as the '
-            "weights.",
-            Weight.WARNING,
-            (name,),
-            (Remedy("Use it as the weights", {"weights": name}),),
-        )
+    numbers = (v for v in sample.variables.values() if v.levels is None)
+    used = [v.name for v in numbers if may_be_survey_weight(v.name) and v.values.min() >= 0]
+    unused = [name for name in sample.left_out if is_survey_weight(name) and sample.weights is None]
+    if not (names := used or unused):
+        return
+    said = f"{named(names, 3)} {'look' if len(names) > 1 else 'looks'} like survey weights, but "
+    if used:
+        said += "may enter the model as a predictor."
+    else:
+        said += "the rows are not weighted, so the result is for this sample's own mix."
+    use = "Use {} as the weights".format
+    yield Note(
+        "unused weights",
+        said,
+        Weight.WARNING,
+        tuple(names),
+        tuple(Remedy(use(quoted(n) if names[1:] else "it"), {"weights": n}) for n in names[:3]),
+    )
 
 
 def seasons(sample: Sample, residuals: Floats) -> Iterator[Note]:

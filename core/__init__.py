@@ -3,6 +3,7 @@
 from .check import check
 from .errors import InputError
 from .ess.size import effective_size
+from .planning.plan import Plan, plan
 from .report.report import Report
 from .sample.simulate import Simulation, simulate
 from .sample.sources import example_table, simulated_table
@@ -12,6 +13,7 @@ from .validation.leave_one_out import leave_one_out
 
 __all__ = [
     "InputError",
+    "Plan",
     "Report",
     "Settings",
     "Simulation",
@@ -20,6 +22,7 @@ __all__ = [
     "effective_size",
     "example_table",
     "leave_one_out",
+    "plan",
     "read_table",
     "simulate",
     "simulated_table",

@@ -27,6 +27,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def within_tolerance(tolerance: float, error: str = "squared error") -> str:
+    """Ends "Enough means…"."""
+    return (
+        f"that {error} is within {tolerance * 100:g}% of the best that these candidates allow, and "
+        f"that the model captures at least {100 - tolerance * 100:g}% of what they can explain"
+    )
+
+
 def row_numbers(rows: Ints) -> str:
     """Rows of a grid as the file counts them: "row 3", "rows 1 to 4 and 9"."""
     breaks = np.flatnonzero(np.diff(rows) != 1)

@@ -21,12 +21,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """One option for each field of `Settings`, under the field's name."""
     parser.epilog = r"Put a backslash before a name that begins with a hyphen: '\-change'."
     check_files.add_sources(parser)
-    for field in fields(Settings):
-        if field.name in SECTIONS:
-            section = parser.add_argument_group(SECTIONS[field.name])
-        spelling = _spelling(OPTIONS[field.name], field.default)
-        section.add_argument(f"--{field.name.replace('_', '-')}", **spelling)
+    add_settings(parser, Settings, SECTIONS)
     check_files.add_file_options(parser)
+
+
+def add_settings(parser: argparse.ArgumentParser, kind: Any, sections: dict[str, str]) -> None:
+    """`kind` is a dataclass whose fields are annotated with their `Option`."""
+    for field in fields(kind):
+        if field.name in sections:
+            section = parser.add_argument_group(sections[field.name])
+        spelling = _spelling(vars(field.type)["__metadata__"][0], field.default)
+        section.add_argument(f"--{field.name.replace('_', '-')}", **spelling)
 
 
 def _spelling(option: options.Option, default: object) -> dict[str, Any]:
@@ -57,14 +62,14 @@ def run(arguments: argparse.Namespace) -> None:
         chosen[name] = code_pairs(chosen[name])
     frame = check_files.load(arguments).frame
     check_files.require_writable(arguments)
-    with _terminal_progress() as progress:
+    with terminal_progress() as progress:
         report = check(frame, **chosen, progress=progress)
     check_files.save(report, arguments)
     show(report, arguments)
 
 
 @contextmanager
-def _terminal_progress() -> Iterator[Progress]:
+def terminal_progress() -> Iterator[Progress]:
     """One line on standard error that is rewritten, then wiped; nothing unless on a terminal."""
     if not sys.stderr.isatty():
         yield silent

@@ -1,6 +1,8 @@
 """Where `samplecheck check` gets its table, and the files that it saves."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -52,7 +54,7 @@ def require_writable(arguments: argparse.Namespace) -> None:
 
 
 def save(report: Report, arguments: argparse.Namespace) -> None:
-    try:
+    with saving():
         if arguments.html:
             report.to_html(arguments.html)
         if arguments.xlsx:
@@ -60,6 +62,12 @@ def save(report: Report, arguments: argparse.Namespace) -> None:
         for path in _csv_paths(arguments):
             path.parent.mkdir(exist_ok=True)
             report.to_csv(path.stem, path)
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         what = f'"{error.filename}"' if error.filename else "The result"
         raise InputError(f"{what} cannot be saved: {error.strerror}.") from error

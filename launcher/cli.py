@@ -18,6 +18,7 @@ from typing import Any, Protocol
 COMMANDS = {
     "serve": "open the dashboard (the default)",
     "check": "say whether a table's rows are enough for a linear regression",
+    "plan": "say how many rows a study will need, before there are any",
     "ess": "say how many independent rows a table's rows are worth",
 }
 

@@ -71,28 +71,53 @@ def _move(page: Page, slider: str, share: float) -> float:
     page.wait_for_timeout(200)
     page.mouse.up()
     taken = page.evaluate("window.redrawn")
-    page.wait_for_timeout(900)  # for the verdict, which follows
+    page.wait_for_timeout(900)  # for the verdict or the rehearsals, which follow
+    page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
     return taken
+
+
+def _plan_sliders(browser: Browser, url: str) -> dict[str, tuple[Page, str]]:
+    """An exact plan, and two whose first guess is refined once the slider has rested."""
+    links = {
+        "all terms": ("", "R² expected"),
+        "forward selection": ("?plan_procedure=Forward+selection", "R² expected"),
+        "yes/no": ("?plan_response=Yes+or+no", "AUC expected"),
+    }
+    return {
+        f"Plan's slider to chart: {name}": (_open(browser, f"{url}/plan{query}"), slider)
+        for name, (query, slider) in links.items()
+    }
+
+
+def _lab_sliders(browser: Browser, url: str) -> dict[str, tuple[Page, str]]:
+    pages = {}
+    # The pure-noise preset has the first one's size, and ignores the noise slider.
+    for preset in (preset for preset in PRESETS.values() if preset.shape):
+        page = _open(browser, f"{url}/lab")
+        page.get_by_role("button", name=preset.title).last.click()
+        page.wait_for_timeout(1500)
+        pages[f"slider to charts: {preset.title}"] = page, "Noise"
+    return pages
 
 
 def sliders(browser: Browser) -> None:
     """Moves alternate between the pages, so that they share any disturbance."""
     with serve() as ours, serve_bare() as bare:
-        pages = {"bare": _open(browser, f"{bare.url}/?charts=2")}
-        # The pure-noise preset has the first one's size, and ignores the noise slider.
-        for preset in (preset for preset in PRESETS.values() if preset.shape):
-            page = pages[f"slider to charts: {preset.title}"] = _open(browser, f"{ours.url}/lab")
-            page.get_by_role("button", name=preset.title).last.click()
-            page.wait_for_timeout(1500)
-        times: dict[str, list[float]] = {name: [] for name in pages}
-        for move in range(_MOVES):
-            for name, page in pages.items():
-                times[name].append(_move(page, "Noise", (0.25, 0.7)[move % 2]))
-        base = median(times.pop("bare"))
-        for name, taken in times.items():
-            row(name, duration(median(taken)), duration(base), f"{median(taken) / base:.2f}")
-        for page in pages.values():
-            page.close()
+        _against(_open(browser, f"{bare.url}/?charts=2"), _lab_sliders(browser, ours.url))
+        _against(_open(browser, f"{bare.url}/?charts=1"), _plan_sliders(browser, ours.url))
+
+
+def _against(bare: Page, ours: dict[str, tuple[Page, str]]) -> None:
+    pages = {"bare": (bare, "Noise")} | ours
+    times: dict[str, list[float]] = {name: [] for name in pages}
+    for move in range(_MOVES):
+        for name, (page, slider) in pages.items():
+            times[name].append(_move(page, slider, (0.25, 0.7)[move % 2]))
+    base = median(times.pop("bare"))
+    for name, taken in times.items():
+        row(name, duration(median(taken)), duration(base), f"{median(taken) / base:.2f}")
+    for page, _ in pages.values():
+        page.close()
 
 
 def uploads(browser: Browser) -> None:

@@ -24,6 +24,7 @@ class Entry(NamedTuple):
 MENU = {
     "": (  # each of these is an entry of its own
         Entry("verdict", "Verdict", uses_data=True),
+        Entry("plan", "Plan", uses_data=False),
         Entry("effective_size", "Effective size", uses_data=True),
     ),
     "Look closer": (

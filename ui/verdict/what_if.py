@@ -5,17 +5,33 @@ import math
 import streamlit as st
 
 from core.errors import InputError
+from core.planning.after_pilot import assumptions_after
 from core.report.figures.learning import learning_curve
 from core.report.report import Report
 from core.report.wording.verdict import DROPPING_FLATTERS
 from ui.common import results, state
 from ui.common.widgets import escape, say, show_chart, show_error
+from ui.plan.controls import link_to
 
 _TOLERANCES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
 
 
 def assumed_signal() -> None:
     """A pilot that shows no signal can still plan for the signal that its owner hopes for."""
+    report = results.report()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _assumed_r2()
+        if given := assumptions_after(report.sample, report.assessment):
+            st.page_link(
+                "pages/plan.py",
+                label="Or open the full plan, with this model filled in",
+                help="Unless you type an R², it starts from half of what these rows could hide.",
+                icon=":material/arrow_forward:",
+                query_params=link_to(given),
+            )
+
+
+def _assumed_r2() -> None:
     st.number_input(
         "Planning a larger study? Type the R² that you expect",
         0.01,

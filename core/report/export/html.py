@@ -33,13 +33,22 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters["counted"] = counted
 
 
+def page(template: str, figures: dict[str, go.Figure], **values: Any) -> str:
+    """It holds no date and nothing random, so the same result gives the same bytes."""
+    return _TEMPLATES.get_template(template).render(
+        headings={name: style.heading(figure) for name, figure in figures.items()},
+        charts={name: _chart(name, on_white(figure)) for name, figure in figures.items()},
+        css=read_asset("report.css"),
+        scripts=_scripts(),
+        **values,
+    )
+
+
 def report_page(report: Result) -> str:
-    """It holds no date and nothing random, so the same check gives the same bytes."""
-    drawn = report_figures(report)
-    return _TEMPLATES.get_template("report.html").render(
+    return page(
+        "report.html",
+        report_figures(report),
         report=report,
-        headings={name: style.heading(figure) for name, figure in drawn.items()},
-        charts={name: _chart(name, on_white(figure)) for name, figure in drawn.items()},
         equation=equation(report.model, "\N{NO-BREAK SPACE}"),
         coefficients=printed_coefficients(report),
         opinions=printed_opinions(report),
@@ -57,8 +66,6 @@ def report_page(report: Result) -> str:
         alternatives=printed_alternatives(report.alternatives, report.wording),
         better=better_procedure(report.alternatives, report.wording),
         how_compared=HOW_COMPARED,
-        css=read_asset("report.css"),
-        scripts=_scripts(),
     )
 
 

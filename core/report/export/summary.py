@@ -6,6 +6,7 @@ from ...errors import InputError
 from ...ess.result import EffectiveSize
 from ...ess.size import effective_size
 from ...notes import sentences
+from ...planning.after_pilot import assumptions_after
 from ..result import Result
 from ..wording.procedures import better_procedure
 from ..wording.verdict import r_squared
@@ -51,6 +52,8 @@ def summary_rows(report: Result) -> list[tuple[str, str]]:
     wanting = report.verdict in ("insufficient", "borderline")
     if wanting and (better := better_procedure(report.alternatives, report.wording)):
         rows.append(("Without more rows", better.text))
+    if larger := assumptions_after(report.sample, report.assessment):
+        rows.append(("To plan a larger study", larger.command_line))
     if words := report.focus_wording:
         rows.append(("One effect", f"{words.effect} {words.power}".strip()))
     return rows

@@ -1,0 +1,1 @@
+"""Rows needed before there are any data: assumptions → population → curve → plan."""

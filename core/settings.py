@@ -38,6 +38,9 @@ class Settings:
     missing_codes: Annotated[
         tuple[tuple[str, float], ...], Codes("a value that means missing, such as: income -999")
     ] = ()
+    gaps: Annotated[
+        str, Choice("keep or drop rows with a gap in a predictor", "rule for gaps", ("drop",))
+    ] = "drop"
     procedure: Annotated[
         str, Choice("how the model will be fitted", "procedure", tuple(PROCEDURES))
     ] = "forward"

@@ -4,6 +4,9 @@ The recommended model will not do for this. It drops a confounder whose own effe
 keeps the term itself only when its estimate happens to be large. So the term is adjusted for every
 other candidate, with no selection. Where those are too many, it is adjusted for the ones that
 predict either it or the response (double selection: Belloni, Chernozhukov and Hansen, 2014).
+
+Filled-in values would bias it, so it uses the rows that have no gap in any of those terms. That
+is valid however the gaps depend on the predictors.
 """
 
 import math
@@ -13,12 +16,14 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..errors import InputError
 from ..models.final import FinalFit
 from ..models.forward.path import select
 from ..phrases import named
 from ..sample.design import Layout
+from ..sample.gaps import rows_with_gaps
+from ..sample.prepare import FEWEST_TO_FIT
 from ..sample.sample import Sample
 from ..sample.terms import Term
 from .carry_over import Decorrelated
@@ -46,6 +51,7 @@ class Focus:
     term: Term
     adjusted_for: tuple[str, ...]
     selected: bool  # those came from double selection, so the interval is approximate
+    rows: int  # that have no gap in it or in them
     estimate: Estimate | None = None
     obstacle: Literal["redundant", "exact fit", "too few rows", "separation"] | None = None
     detectable: float | None = None  # the effect that these rows have 80% power for
@@ -59,12 +65,22 @@ def focus_on(sample: Sample, name: str, smallest_effect: float | None) -> Focus:
     column = focus_column(sample, name)
     number = int(layout.term_of_column[column])
     others = _adjusters(sample, number)
-    room = max(sample.rows // 2, sample.rows - _SPARE_ROWS)
+    count = int(_whole_rows(sample, column, others).sum())
+    room = max(count // 2, count - _SPARE_ROWS)
     selected = 1 + layout.widths[[number, *others]].sum() > room and (others >= layout.forced).any()
     if selected:
         others = _double_selection(sample, column, others)
     names = tuple(term.name for term in sample.terms_at(others))
-    found = Focus(sample.labels[column - 1], sample.terms[number - 1], names, bool(selected))
+    whole = _whole_rows(sample, column, others)
+    count = int(whole.sum())
+    found = Focus(sample.labels[column - 1], sample.terms[number - 1], names, bool(selected), count)
+    if count < FEWEST_TO_FIT:
+        return replace(found, obstacle="too few rows")
+    every_row = sample.rows
+    if count < every_row:
+        design = design.take(whole)
+        bounds = np.unique(np.append(0, whole.cumsum())[sample.units.bounds])
+        sample = replace(sample, design=design, units=replace(sample.units, bounds=bounds))
 
     beside = layout.columns_of(np.array([0, number, *others]))
     columns = design.columns.take([*beside[beside != column], column, -1], axis=1)
@@ -101,7 +117,7 @@ def focus_on(sample: Sample, name: str, smallest_effect: float | None) -> Focus:
     if smallest_effect is None:
         return found
     t = smallest_effect / planned
-    needed = _rows_for(t, df, firmness, fit.rows, fit.rank)
+    needed = _rows_for(t, df, firmness, fit.rows, fit.rank, count / every_row)
     return replace(found, power=t_power(t, df), rows_needed=needed)
 
 
@@ -133,12 +149,17 @@ def _needed_t(df: float) -> float:
     return (thousandths or math.inf) / 1000
 
 
-def _rows_for(t: float, df: float, firmness: float, rows: int, spent: int) -> RowsForPower | None:
-    """Information and degrees of freedom both grow with the rows beyond those spent on fitting."""
+def _rows_for(
+    t: float, df: float, firmness: float, rows: int, spent: int, whole: float
+) -> RowsForPower | None:
+    """Information and degrees of freedom both grow with the rows beyond those spent on fitting.
+
+    Only a share of new rows will be `whole`, and so count.
+    """
 
     def solve(t: float) -> int | None:
         def enough(n: int) -> bool:
-            growth = (n - spent) / (rows - spent)
+            growth = (n * whole - spent) / (rows - spent)
             return df * growth >= 1 and t_power(t * math.sqrt(growth), df * growth) >= POWER
 
         return fewest(enough, spent + 2)
@@ -157,11 +178,25 @@ def _rounded(rows: int) -> int:
     return math.ceil(rows / step) * step
 
 
+def _whole_rows(sample: Sample, column: int, others: Ints) -> Bools:
+    """Where the focus is on the gaps themselves, they are what was observed."""
+    layout = sample.design.layout
+    number = layout.term_of_column[column]
+    focus = sample.terms[number - 1]
+    names = {name for term in (focus, *sample.terms_at(others)) for name in term.sources}
+    own = sample.variables[focus.sources[0]]
+    if focus.function == "missing" or (own.gaps_are_a_level and column == layout.starts[number]):
+        names.remove(own.name)
+    return ~rows_with_gaps((sample.variables[name] for name in names), sample.rows)
+
+
 def _adjusters(sample: Sample, number: int) -> Ints:
     """The other terms, less the focus's own functions, which cannot stay fixed while it moves."""
     focus, forced = sample.terms[number - 1], len(sample.forced)
 
     def rival(term: Term) -> bool:
+        if term.function == "missing":  # it never varies in whole rows
+            return True
         is_parent = bool(focus.centres) and term.function in ("column", "factor")
         return not is_parent and any(source in focus.sources for source in term.sources)
 

@@ -15,6 +15,8 @@ from ..phrases import named
 from ..settings import Settings
 from ..tables.origin import declared_weight
 from .design import Design
+from .gaps import fill_gaps, gap_notes, varies
+from .lost import unlike_rows
 from .missing_codes import ask_about, code_notes, find_codes, in_use, missing_pairs, without_codes
 from .ordering import time_values
 from .outcome import read_target
@@ -49,8 +51,12 @@ class _Rows:
     times: Variable | None
 
     @property
+    def roles(self) -> list[Variable]:
+        return [*filter(None, (self.weights, self.groups, self.times))]
+
+    @property
     def others(self) -> list[Variable]:
-        return [*self.predictors, *filter(None, (self.weights, self.groups, self.times))]
+        return [*self.predictors, *self.roles]
 
     def take(self, rows: Ints) -> Self:
         return type(self)(
@@ -86,14 +92,15 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     ask_about(codes_in_use)
     notes = [*code_notes(codes_in_use, settings.missing_codes, settings.real_values)]
     notes += _file_weight(frame, settings) + _left_out(predictors.left_out)
-    rows, lost = _rows_in_use(rows, plan, notes)
+    rows, lost = _rows_in_use(rows, plan, settings, notes)
     past = None
     if settings.difference:
         past = Past.of(rows.response, rows.predictors, rows.groups, rows.times)
         rows = _differenced(rows, plan)
     response, weights = rows.response.values, _values(rows.weights)
     _require_enough(rows, len(frame), notes)
-    variables = _varying(rows, notes)
+    variables, filler = fill_gaps(_varying(rows, notes))
+    notes += gap_notes(variables, filler)
     terms, not_offered = candidate_terms(variables, weights, settings)
     all_forced = len(settings.forced) == len(terms)
     x = np.concatenate([term.values(variables) for term in terms]).T
@@ -106,6 +113,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         units=_units(rows, plan),
         terms=tuple(terms),
         variables=variables,
+        filler=filler,
         response=response,
         outcome=outcome,
         weights=weights,
@@ -176,9 +184,12 @@ def _read_groups(frame: pd.DataFrame, name: str, plan: RowPlan) -> Variable:
     return Variable(name, codes, levels + ("(missing)",) * int(gaps.sum()))
 
 
-def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[Note]) -> tuple[_Rows, dict[str, Ints]]:
-    """The complete rows with some weight, in working order, and which column cost the others."""
-    kept, lost = complete_rows([rows.response, *rows.others])
+def _rows_in_use(
+    rows: _Rows, plan: RowPlan, settings: Settings, notes: list[Note]
+) -> tuple[_Rows, dict[str, Ints]]:
+    """The usable rows with some weight, in working order, and which column cost the others."""
+    essential = [rows.response, *rows.roles]
+    kept, lost = complete_rows(essential + rows.predictors * (settings.gaps == "drop"))
     if lost:
         worst = sorted(lost, key=lambda name: -len(lost[name]))
         costs = ", ".join(f'"{name}" in {len(lost[name]):,}' for name in worst[:6])
@@ -188,6 +199,7 @@ def _rows_in_use(rows: _Rows, plan: RowPlan, notes: list[Note]) -> tuple[_Rows, 
             f"for a missing value: {costs}{', and others' * (len(worst) > 6)}."
         )
         notes.append(Note("rows lost", text, columns=tuple(worst)))
+        notes += unlike_rows(rows.response, rows.predictors, kept, complete_rows(essential)[0])
     if rows.weights and len(zero := kept[rows.weights.values[kept] == 0]):
         name = rows.weights.name
         lost[name] = np.union1d(lost.get(name, zero), zero)
@@ -244,14 +256,15 @@ def _require_enough(rows: _Rows, rows_read: int, notes: list[Note]) -> None:
 def _varying(rows: _Rows, notes: list[Note]) -> dict[str, Variable]:
     variables, constant = {}, []
     for variable in rows.predictors:
-        if np.ptp(variable.values) < 1e-300:
+        if not varies(variable):
             constant.append(variable.name)
         elif variable.levels is None:
             variables[variable.name] = variable
         else:
             factor = with_levels_ranked(variable, rows.response.values, pairs_by_name=True)
             variables[variable.name] = factor
-            counts = zip(factor.levels or (), np.bincount(factor.codes), strict=True)
+            seen = factor.take(np.flatnonzero(~np.isnan(factor.values)))
+            counts = zip(factor.levels or (), np.bincount(seen.codes), strict=True)
             if alone := [level for level, count in counts if count == 1]:
                 text = (
                     f'In "{factor.name}", only one row has {named(alone)}. Where a level is '

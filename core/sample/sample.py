@@ -14,6 +14,7 @@ from ..settings import Settings
 from ..tables.origin import file_row
 from .design import Design
 from .encoder import Encoder
+from .filling import Filler
 from .outcome import Outcome
 from .past import Past
 from .roles import RowPlan
@@ -32,6 +33,7 @@ class Sample:
     units: Units
     terms: tuple[Term, ...]  # forced ones first; the design's term t is terms[t − 1]
     variables: dict[str, Variable]  # the predictors' values
+    filler: Filler  # of their gaps
     response: Floats  # as modelled: logged and differenced where asked
     outcome: Outcome | None  # of a yes/no response, whose event is 1 in `response`
     weights: Floats | None

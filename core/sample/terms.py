@@ -14,6 +14,7 @@ from ..notes import Note
 from ..phrases import named
 from ..settings import Settings
 from .design import Layout
+from .gaps import has_many_gaps
 from .variables import Variable
 
 _POWERS = {"square": (2, "²"), "cube": (3, "³")}
@@ -26,7 +27,7 @@ class Term:
     """What enters the model in one step."""
 
     name: str
-    function: str  # "column", "factor" or one of settings.FUNCTIONS
+    function: str  # "column", "factor", "missing" or one of settings.FUNCTIONS
     sources: tuple[str, ...]  # the table's columns that it is made from
     labels: tuple[str, ...]  # what each of its coefficients multiplies
     formulas: tuple[str, ...]  # the same, spelled out to be worked by hand
@@ -40,6 +41,8 @@ class Term:
         match self.function:
             case "factor":
                 return np.equal.outer(self.levels, x).astype(float)
+            case "missing":
+                x = np.isnan(variables[self.sources[0]].observed).astype(float)
             case "square" | "cube":
                 x = (x - self.centres[0]) ** _POWERS[self.function][0]
             case "product":
@@ -69,6 +72,18 @@ def plain_term(variable: Variable) -> Term:
     return Term(name, "factor", (name,), labels, formulas, levels=coded, reference=levels[0])
 
 
+def _missing_terms(variables: Mapping[str, Variable]) -> list[Term]:
+    """One for each pattern of many gaps."""
+    patterns: dict[bytes, str] = {}
+    for name, variable in variables.items():
+        if variable.gaps is not None and has_many_gaps(variable):
+            patterns.setdefault(variable.gaps.tobytes(), name)
+    labels = {name: f"{name} is missing" for name in patterns.values()}
+    return [
+        Term(label, "missing", (name,), (label,), (f"[{label}]",)) for name, label in labels.items()
+    ]
+
+
 class FunctionMaker:
     """Makes the functions that are defined on every row, and add something to their column."""
 
@@ -85,7 +100,7 @@ class FunctionMaker:
             return None if function == "product" and len(variable.levels) == 2 else "it is a factor"
         if function == "product":
             return None
-        x = variable.values
+        x = variable.values if variable.gaps is None else variable.values[~variable.gaps]
         low, high = x.min(), x.max()
         if ((x == low) | (x == high)).all():
             return "it has only two values"
@@ -141,6 +156,8 @@ def candidate_terms(
         if (function, frozenset(sources)) not in made:
             made.add((function, frozenset(sources)))
             terms.append(maker.term(function, *sources))
+    if any(term.name not in settings.forced for term in terms):  # or else the model is fixed
+        terms += _missing_terms(variables)
     _require_within_limits(terms, len(next(iter(variables.values())).values))
     terms = _with_distinct_names(terms)
 

@@ -32,6 +32,13 @@ class Variable:
     )  # a labelled file's: code, label
     is_date: bool = False  # the values are days since 1970
     is_change: bool = False  # since the row before
+    gaps: Bools | None = None  # where `values` were filled in; None if nowhere
+    gaps_are_a_level: bool = False  # the last one
+
+    @property
+    def observed(self) -> Floats:
+        """NaN where a value is missing or was filled in."""
+        return self.values if self.gaps is None else np.where(self.gaps, np.nan, self.values)
 
     @property
     def spelled(self) -> str:
@@ -41,7 +48,8 @@ class Variable:
         return f"(days from 1970-01-01 to {self.name})" if self.is_date else self.name
 
     def take(self, rows: Ints) -> Self:
-        return replace(self, values=self.values[rows])
+        gaps = None if self.gaps is None else self.gaps[rows]
+        return replace(self, values=self.values[rows], gaps=gaps)
 
     @property
     def codes(self) -> Ints:
@@ -54,7 +62,12 @@ def with_levels_ranked(factor: Variable, response: Floats, pairs_by_name: bool =
     Ties go by the response, so that neither names nor the order of rows matter. Two levels may
     be put in alphabetical order instead, as there the order affects no prediction.
     """
-    names, codes = factor.levels or (), factor.codes
+    seen = ~np.isnan(factor.values)
+    names, codes, response = (
+        factor.levels or (),
+        factor.values[seen].astype(np.int64),
+        response[seen],
+    )
     counts = np.bincount(codes, minlength=len(names))
     spread = (response - response.min()) / (np.ptp(response) or 1.0) if len(codes) else response
     score = np.bincount(codes, np.exp(spread), len(names)).round(6)
@@ -63,7 +76,9 @@ def with_levels_ranked(factor: Variable, response: Floats, pairs_by_name: bool =
         kept.sort(key=names.__getitem__)
     place = np.zeros(len(names))
     place[kept] = np.arange(len(kept))
-    return replace(factor, values=place[codes], levels=tuple(names[level] for level in kept))
+    values = factor.values.copy()
+    values[seen] = place[codes]
+    return replace(factor, values=values, levels=tuple(names[level] for level in kept))
 
 
 def without_missing_codes(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:

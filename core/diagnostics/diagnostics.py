@@ -28,6 +28,8 @@ from .opinions import Opinions, second_opinions, yes_no_opinions
 from .residuals import LogAdvice, PaperCheck, log_advice, paper_check
 from .stability import Stability, stability
 
+_FEW_NEGATIVE = 0.01
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnostics:
@@ -88,6 +90,21 @@ class Diagnostics:
         """Whether anything but rounding is left over. If not, the residual checks are empty."""
         y = self.sample.design.y
         return self.assessment.obstacle != "exact fit" and self.fit.rss > 1e-20 * float(y @ y)
+
+    @property
+    def negative_counts(self) -> float:
+        """The share of predictions below 0, where the response is a count and that is many."""
+        sample, y = self.sample, self.sample.response
+        if (
+            sample.outcome
+            or sample.settings.log_response
+            or y.min() != 0
+            or y.max() < 2
+            or (y % 1).any()
+        ):
+            return 0.0
+        share = float((self.predictions < -1e-6).mean())
+        return share * (share > _FEW_NEGATIVE)
 
     @cached_property
     def coefficients(self) -> CoefficientTable:

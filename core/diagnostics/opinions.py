@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..arrays import Floats
 from ..sample.sample import Sample
 from ..sufficiency.assess import Assessment
 from .discrimination import Discrimination
@@ -125,6 +128,37 @@ def power(noncentrality: float, width: int, df: float, alpha: float = ALPHA) -> 
 def by_count(parameters: int) -> tuple[int, int, int]:
     """Ten per parameter, and Green's (1991) rules for the whole model and for one predictor."""
     return 10 * parameters, 50 + 8 * parameters, 104 + parameters
+
+
+@dataclass(frozen=True)
+class OverallTest:
+    """The 5% test of all a fixed model's terms at once."""
+
+    detectable: float  # the R² for which it has 80% power
+    r2: float  # the population's, as the sample estimates it
+    power: float
+    rows: int | None  # like these, for 80%; None without signal
+
+
+def overall_test(
+    sample: Sample, assessment: Assessment, coefficients: Floats
+) -> OverallTest | None:
+    design, effective = sample.design, assessment.dependence.effective_rows
+    p = round(assessment.trial.model.parameters) - 1
+    if (detectable := detectable_r2(p, effective)) is None:
+        return None
+    left = design.family.residuals(coefficients, design.columns)
+    unexplained = float(left @ left / (design.y @ design.y))
+    if sample.outcome:
+        share, missed = float(design.centre[-1]), np.abs(left / design.root_weights)
+        gains = np.log((1 - missed).clip(1e-300) / np.where(sample.response, share, 1 - share))
+        unexplained = math.exp(-2 * float(np.mean(gains * design.root_weights**2)))
+    r2 = min(1 - unexplained * (effective - 1) / (effective - p - 1), 1 - 1e-9)
+    if assessment.verdict == "no signal" or r2 < 1e-6:
+        return OverallTest(detectable, 0.0, ALPHA, None)
+    rows = fewest(lambda n: f_test_power(r2, p, n) >= POWER, p + 2)
+    like_these = rows and math.ceil(rows * sample.rows / effective)
+    return OverallTest(detectable, r2, f_test_power(r2, p, effective), like_these)
 
 
 def second_opinions(sample: Sample, assessment: Assessment) -> Opinions:

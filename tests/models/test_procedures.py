@@ -55,7 +55,7 @@ def test_a_fixed_model_is_least_squares_with_its_press():
     assert_allclose(table.standard_error, peer.bse)
     press = np.mean(peer.get_influence().resid_press ** 2)
     assert report.assessment.error.estimate == pytest.approx(press)
-    assert report.k1 == 9 and "80% power" in str(report)
+    assert report.k1 == 9 and "has 80% power" in str(report)
     assert "no selection" in report.methods and "ignore selection" not in report.to_html()
 
 

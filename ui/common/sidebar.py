@@ -29,6 +29,7 @@ def settings_controls() -> None:
     settings, names = state.settings(), list(state.columns())
     others = [name for name in names if name != settings.response]
     st.selectbox("Response: what to predict", names, **state.response_box("response"))
+    _outcome(settings)
     plan = results.row_plan() or RowPlan()
     with st.container(gap="xsmall"):
         _predictors(settings, others, plan)
@@ -85,6 +86,21 @@ def _procedure(settings: Settings) -> None:
             st.caption("Every predictor is always kept, so this is checked as a fixed model.")
 
 
+def _outcome(settings: Settings) -> None:
+    """For a response with two values."""
+    with suppress(InputError):
+        if outcome := results.sample().outcome:
+            st.selectbox(
+                "The event: the value whose chance is predicted",
+                sorted([outcome.event, outcome.other]),
+                **state.control(
+                    f"event {settings.response}",
+                    outcome.event,
+                    lambda value: state.change_settings(event=value),
+                ),
+            )
+
+
 def _terms(settings: Settings, others: list[str]) -> None:
     st.pills(
         "Also try, for each numeric predictor",
@@ -112,6 +128,18 @@ def _terms(settings: Settings, others: list[str]) -> None:
         help="Suits a positive response whose errors grow with its size, such as a price.",
         **setting("log_response"),
     )
+    if settings.log_response:
+        st.checkbox("Add 1 first", help="For a count that can be 0.", **setting("plus_one"))
+    elif state.table().frame[settings.response].iloc[:1000].nunique() == 2:
+        st.checkbox(
+            "Fit a straight line, not a logistic model",
+            help="A linear probability model. Its chances can fall outside 0 to 100%.",
+            **state.control(
+                "family",
+                settings.family == "linear",
+                lambda linear: state.change_settings(family="linear" if linear else None),
+            ),
+        )
     st.multiselect(
         "Always keep in the model",
         list(dict.fromkeys([*others, *settings.forced])),  # a saved check may force a function

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.report.figures import diagnostics as charts
+from core.report.figures.calibration import calibration
 from core.report.report import Report
 from ui.common import state
 from ui.common.widgets import bullets, escape, say, show_chart, show_charts
@@ -61,6 +62,10 @@ def residual_checks(report: Report) -> None:
             st.caption("Correct a row that is a mistake. Keep one that is real.")
         else:
             say("No single row moves the coefficients or the error by much.")
+    if report.sample.outcome:
+        if found.discrimination:
+            show_chart(calibration(found.discrimination), "calibration")
+        return
     _plots(report)
     st.subheader("The paper's residual check", anchor=False)
     say(words.paper_check)

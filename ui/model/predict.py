@@ -19,14 +19,19 @@ from ui.common.widgets import bullets, escape, say, show_error
 
 _MOST_TYPED = 30  # columns
 _SHOWN_ROWS = 1000
+_OF_A_VALUE = (
+    "Each interval should hold the true value nine times in ten. It comes from the errors on "
+    "rows that the model had not seen."
+)
+_OF_A_CHANCE = (
+    "Each prediction is the chance of the event. Its 90% interval says how well the sample pins "
+    "that chance down, taking the model's terms as given."
+)
 
 
 def new_rows(report: Report) -> None:
     model = report.model
-    st.caption(
-        "Each interval should hold the true value nine times in ten. It comes from the errors on "
-        "rows that the model had not seen."
-    )
+    st.caption(_OF_A_CHANCE if report.sample.outcome else _OF_A_VALUE)
     if model.encoder.past:
         say("New rows continue your series, so give them in a file with the same columns.")
     elif len(model.encoder.inputs) <= _MOST_TYPED:
@@ -36,6 +41,7 @@ def new_rows(report: Report) -> None:
 
 def _typed(model: Model) -> None:
     st.subheader("One row", anchor=False)
+    answer = st.container()  # above the boxes, which may be many
     with st.container(horizontal=True):
         row = {name: _box(each) for name, each in model.encoder.inputs.items()}
     try:
@@ -43,11 +49,11 @@ def _typed(model: Model) -> None:
     except InputError as error:
         show_error(error)
         return
-    st.markdown(
+    answer.markdown(
         f"**{escape(one_prediction(model, found['prediction'], found['low'], found['high']))}**"
     )
     if found["note"]:
-        st.warning(escape(found["note"]), icon=":material/warning:")
+        answer.warning(escape(found["note"]), icon=":material/warning:")
 
 
 def _box(column: Input) -> Any:

@@ -30,6 +30,11 @@ def coefficients(report: Report) -> None:
         if term.reference is not None
     ]
     meaning = "Each is the change in the response per unit of its term, the others held fixed."
+    if report.sample.outcome:
+        meaning = (
+            "An odds ratio is what one more unit of its term multiplies the odds of the event by, "
+            "the others held fixed. The coefficient is its natural log."
+        )
     if report.sample.settings.difference:
         meaning += " Numeric terms stand for their changes."
     st.caption(escape(" ".join([meaning, *references[:_MOST_REMARKS], words.errors])))

@@ -2,13 +2,16 @@
 
 import streamlit as st
 
+from core.diagnostics.discrimination import Discrimination
 from core.notes import Weight, sentences
+from core.report.figures.calibration import calibration
 from core.report.figures.curves import shape_sketch
 from core.report.report import Report
+from core.report.wording import yes_no
 from core.report.wording.verdict import r_squared
 from core.sufficiency.dependence import can_difference
 from ui.common import state
-from ui.common.widgets import bullets, escape, say
+from ui.common.widgets import bullets, escape, say, show_chart
 
 _ICONS = {
     "sufficient": ":green[:material/check_circle:]",
@@ -88,6 +91,10 @@ def accuracy(report: Report) -> None:
         "A standard program reports the fit to the rows it was given, which flatters the model. "
         "Quote the figures for new data."
     )
+    if report.sample.outcome:
+        if held_out := report.diagnostics.discrimination:
+            _yes_no_accuracy(report, held_out)
+        return
     grid = st.grid(2, min_column_width=300, border=True)
     with grid.cell():
         name = "Error factor" if words.is_factor(error.estimate) else "Error"
@@ -101,6 +108,25 @@ def accuracy(report: Report) -> None:
             f"0 no better than the average. This model's true R² is from {words.r2_interval} "
             "(90% interval)."
         )
+
+
+def _yes_no_accuracy(report: Report, held_out: Discrimination) -> None:
+    words, slope = report.wording, held_out.calibration_slope
+    figures, plot = st.columns(2, gap="medium")
+    if slope:
+        for name, measured, meaning in (
+            ("AUC", held_out.auc, yes_no.AUC),
+            ("Calibration slope", slope, yes_no.SLOPE),
+        ):
+            with figures.container(border=True):
+                st.metric(f"**{name} on new data**", r_squared(measured.estimate))
+                st.caption(f"{meaning} Its 90% interval is {yes_no.interval(measured)}.")
+        with plot:
+            show_chart(calibration(held_out), "calibration")
+    with figures.container(border=True):
+        scores = report.assessment.error.estimate, report.in_sample[0]
+        _pair("Brier score", *map(words.amount, scores))
+        st.caption(escape(words.what_size_covers))
 
 
 def _pair(name: str, on_new_data: str, in_sample: str) -> None:

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 from ..figures import curves as by_terms
 from ..figures import diagnostics as of_model
 from ..figures import style
+from ..figures.calibration import calibration
 from ..figures.learning import learning_curve
 from ..result import Result
 
@@ -22,7 +23,9 @@ def report_figures(report: Result) -> dict[str, go.Figure]:
         "learning_curve": learning_curve(report),
         "selection_shares": of_model.selection_shares(found) if sample.procedure.selects else None,
     }
-    if found.has_residuals:
+    if found.discrimination:
+        figures["calibration"] = calibration(found.discrimination)
+    if found.has_residuals and not sample.outcome:
         if report.model.terms:
             figures["residuals_by_prediction"] = of_model.residuals_by_prediction(found)
         figures["normal_plot"] = of_model.normal_plot(found)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...logistic import PRIOR_SD
 from ...phrases import counted, listed, named
 from ...sample.sample import Sample
 from ...sample.splits import PARTS
@@ -9,6 +10,7 @@ from ...settings import FUNCTIONS
 from ..result import Result
 from ..wording.dependence import group_nouns, groups_for
 from ..wording.verdict import r_squared
+from ..wording.yes_no import with_interval
 from .provenance import version
 
 _OUTCOMES = {
@@ -34,11 +36,15 @@ def _data(report: Result) -> Iterator[str]:
     of_read = f" of the {sample.rows_read:,}" * (sample.rows < sample.rows_read)
     yield (
         f"We used SampleCheck {version()} (random seed {settings.seed}) to assess whether the "
-        f'sample was large enough for a linear regression of "{sample.response_name}", using '
+        f"sample was large enough for a {sample.design.family.name} regression of "
+        f'"{sample.response_name}", using '
         f"{sample.rows:,}{of_read} observations."
     )
     if codes := [f'{code:.10g} in "{name}"' for name, code in sample.missing_codes]:
         yield f"We recoded {listed(codes, 20)} as missing."
+    if outcome := sample.outcome:
+        events = int(sample.response.sum())
+        yield f'The event was "{outcome.event}" ({events:,} observations), not "{outcome.other}".'
     if sample.lost_rows:
         zero = " or a weight of zero" * (sample.weights is not None)
         yield f"Observations with a missing value{zero} were excluded."
@@ -112,6 +118,10 @@ def _error(report: Result) -> Iterator[str]:
     if report.assessment.obstacle:
         return
 
+    if report.sample.outcome:
+        yield from _yes_no_error(report)
+        return
+
     def root(mean_square: float) -> str:
         return size(mean_square, sign="")
 
@@ -137,6 +147,31 @@ def _error(report: Result) -> Iterator[str]:
             f"That error includes an allowance of {raised:.0%} for the length of the series "
             "relative to its autocorrelation."
         )
+
+
+def _yes_no_error(report: Result) -> Iterator[str]:
+    error, found = report.assessment.error, report.diagnostics
+    brier, trial = report.wording.amount, report.assessment.trial
+    said = [
+        f"the Brier score was {brier(error.estimate)} ({brier(error.low)} to {brier(error.high)})"
+    ]
+    if (held_out := found.discrimination) and held_out.calibration_slope:
+        said.insert(0, f"the AUC was {with_interval(held_out.auc)}")
+        said.append(f"the calibration slope was {with_interval(held_out.calibration_slope)}")
+    inside = " with selection inside each fold" * trial.procedure.selects
+    brier_by = (
+        ""
+        if error.repeats
+        else f" ({_cross_validation(report.sample, trial.parts)} for the Brier score)"
+    )
+    how = f"repeated {PARTS}-fold cross-validation{inside}{brier_by}"
+    yield f"By {how}, with 90% intervals, {listed(said)}."
+    if trial.procedure.selects:
+        yield "Terms were ordered by least squares, and each model was fitted as a logistic one."
+    if trial.parts == report.sample.rows:
+        yield "Single observations were left out by a one-step approximation."
+    if found.final.separated:
+        yield f"Because of separation, coefficients had a normal prior with an SD of {PRIOR_SD:g}."
 
 
 def _sufficiency(report: Result) -> Iterator[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 from ...diagnostics.values import as_values
 from ...validation.curves import Curves
 from ..result import Result
-from ..wording.diagnostics import figures, p_value, span
+from ..wording.diagnostics import figures, odds_ratio, odds_span, p_value, span
 from ..wording.verdict import number, r_squared
 from .values import curve_values
 
@@ -53,7 +53,12 @@ def printed_coefficients(report: Result) -> pd.DataFrame:
         for name, estimate in [(INTERCEPT, table.intercept), *table.slopes.items()]
     ]
     headings = ["Term", "Coefficient", "Standard error", "95% interval", "p value"]
-    return pd.DataFrame(rows, columns=headings)[headings[: 2 if table.errors == "shrunk" else 5]]
+    printed = pd.DataFrame(rows, columns=headings)
+    if report.sample.outcome:  # the intercept's are odds, and no ratio
+        slopes = table.slopes.values()
+        printed.insert(3, "Odds ratio", ["", *(odds_ratio(each.value) for each in slopes)])
+        printed["95% interval"] = ["", *map(odds_span, slopes)]
+    return printed.drop(columns=headings[2:]) if table.errors == "shrunk" else printed
 
 
 def printed_opinions(report: Result) -> pd.DataFrame:
@@ -83,7 +88,11 @@ def _coefficients(report: Result) -> pd.DataFrame:
     table = as_values(report.diagnostics)["coefficient_table"]
     frame = pd.DataFrame([table["intercept"], *table["coefficients"].values()], dtype=float)
     frame.insert(0, "term", [INTERCEPT, *table["coefficients"]])
-    return frame[["term", "estimate", "standard_error", "low", "high", "p_value", "df"]]
+    frame = frame[["term", "estimate", "standard_error", "low", "high", "p_value", "df"]]
+    if report.sample.outcome:
+        for name, logged in (("", "estimate"), ("_low", "low"), ("_high", "high")):
+            frame[f"odds_ratio{name}"] = np.exp(frame[logged][1:].clip(upper=700))
+    return frame
 
 
 def _selection(report: Result) -> pd.DataFrame:

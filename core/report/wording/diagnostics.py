@@ -8,9 +8,9 @@ from ...diagnostics.diagnostics import Diagnostics
 from ...diagnostics.focus import Focus
 from ...diagnostics.influence import InfluentialRow
 from ...diagnostics.omitted import Omission
-from ...diagnostics.opinions import detectable_r2
+from ...diagnostics.opinions import Opinions, overall_test
 from ...diagnostics.robust import Estimate
-from ...notes import Note, Weight
+from ...notes import Note, Remedy, Weight
 from ...phrases import counted, listed, named
 from ...sample.sample import Sample
 from .cautions import seasons
@@ -64,6 +64,31 @@ def percent(share: float) -> str:
     return "over 99%" if share > 0.995 else "under 1%" if share < 0.005 else f"{share:.0%}"
 
 
+def yes_no_rules(rules: Opinions) -> list[tuple[str, str, int | None]]:
+    """Each rule for a yes/no outcome, what it aims at, and the rows that it asks for."""
+    by_events = ("Ten events per parameter", "A rule of thumb", rules.ten_per_parameter)
+    if (riley := rules.riley) is None:
+        return [by_events]
+    return [
+        by_events,
+        ("Power of the likelihood ratio test", "An 80% chance to detect signal", rules.f_test_rows),
+        ("Riley 1, yes/no", "Coefficients overfitted by at most 10%", riley.shrinkage),
+        ("Riley 2, yes/no", "Nagelkerke's R² overstated by at most 0.05", riley.optimism),
+        ("Riley 3, yes/no", "Overall risk known to within 5 points", riley.mean),
+    ]
+
+
+def odds_ratio(log_odds: float) -> str:
+    return number(
+        math.exp(min(log_odds, 700)),
+        3 + min(int(-math.log10(abs(log_odds) or 1)), 6) * (abs(log_odds) < 0.1),
+    )
+
+
+def odds_span(estimate: Estimate) -> str:
+    return " to ".join(map(odds_ratio, estimate.interval or ()))
+
+
 @dataclass(frozen=True, eq=False)
 class DiagnosticsWording:
     found: Diagnostics
@@ -87,10 +112,31 @@ class DiagnosticsWording:
                     "omission", f"{self.omission(one)} {add}", Weight.ADVICE, one.term.sources
                 )
         yield Note("log advice", self.log_advice, Weight.ADVICE)
+        if found.final.separated:
+            yield Note(
+                "separation",
+                "Some rows' outcomes are foretold perfectly, as by a level with no events, so the "
+                "usual fit has no finite answer. A weak prior keeps the coefficients finite. The "
+                "predictions hold, but do not quote the most extreme odds ratios.",
+                Weight.ADVICE,
+            )
+        if share := found.negative_counts:
+            yield Note(
+                "negative counts",
+                f'"{found.sample.settings.response}" is a count, but {percent(share)} of the '
+                "predictions are below 0. Consider predicting log(1 + count).",
+                Weight.ADVICE,
+                remedies=(
+                    Remedy("Predict log(1 + count)", {"log_response": True, "plus_one": True}),
+                ),
+            )
 
     @property
     def errors(self) -> str:
-        return _ERRORS[self.found.coefficients.errors]
+        kind = self.found.coefficients.errors
+        if self.found.sample.outcome and kind == "classical":
+            return "Intervals and p values are Wald's."
+        return _ERRORS[kind]
 
     @property
     def ignores_selection(self) -> str:
@@ -99,24 +145,28 @@ class DiagnosticsWording:
     @property
     def by_least_squares(self) -> str:
         """Where the checks are not of the very model that is recommended."""
-        said = "These checks refit the terms by least squares, without shrinking them."
+        said = "These checks refit the terms without shrinking them."
         return said if self.found.is_shrunk else ""
 
     @property
     def f_test_power(self) -> str:
         """For a fixed model, which is often there to test a hypothesis."""
-        rules = self.found.opinions
-        if self.found.sample.procedure.tunes or self.found.assessment.obstacle:
+        sample, found = self.found.sample, self.found.assessment
+        if sample.procedure.tunes or found.obstacle:
             return ""
-        if (least := detectable_r2(rules.parameters, rules.effective_rows)) is None:
-            return "The F test of the whole model has next to no power with these rows."
-        said = f"The F test of the whole model has 80% power for an R² of {_small(least)}"
-        if rules.r2 is None or rules.f_test_power is None or rules.f_test_rows is None:
-            return f"{said}."
-        rows = math.ceil(rules.f_test_rows * self.found.sample.rows / rules.effective_rows)
+        name, kind = ("likelihood ratio", "a Cox–Snell") if sample.outcome else ("F", "an")
+        test = overall_test(sample, found, self.found.final.coefficients)
+        if test is None:
+            return f"The {name} test of the whole model has next to no power with these rows."
+        said = (
+            f"The {name} test of the whole model has 80% power for {kind} R² of "
+            f"{_small(test.detectable)}."
+        )
+        if test.rows is None:
+            return said
         return (
-            f"{said}, and {percent(rules.f_test_power)} for this one of {_small(rules.r2)} "
-            f"(80% takes {rows:,} rows)."
+            f"{said} For this sample's {_small(test.r2)} (adjusted) it has {percent(test.power)}, "
+            f"and {test.rows:,} rows would give 80%."
         )
 
     @property
@@ -222,6 +272,8 @@ class DiagnosticsWording:
     def opinions(self) -> list[tuple[str, str, int | None]]:
         """Each rule, what it aims at, and the rows that it asks for."""
         rules = self.found.opinions
+        if self.found.sample.outcome:
+            return yes_no_rules(rules)
         power = "" if rules.f_test_power is None else f" (now {percent(rules.f_test_power)})"
         riley = rules.riley
         listed = [
@@ -243,6 +295,7 @@ class DiagnosticsWording:
     @property
     def opinions_basis(self) -> str:
         rules, rows = self.found.opinions, self.found.sample.rows
+        kind = "a Cox–Snell" if self.found.sample.outcome else "an"
         have = round(rules.effective_rows)
         worth = f", worth about {have:,} independent ones" * (have != rows)
         said = (
@@ -250,10 +303,10 @@ class DiagnosticsWording:
             f"p = {counted(rules.parameters, 'candidate parameter')}"
         )
         if rules.r2 is None or rules.riley is None:
-            return f"{said}. Riley's criteria and the power of the F test need an R² to plan for."
+            return f"{said}. Riley's criteria and the power of a test need an R² to plan for."
         return (
-            f"{said} and an R² of {r_squared(rules.r2)}. Riley and colleagues ask for the largest "
-            f"of their criteria: {rules.riley.rows:,} rows."
+            f"{said} and {kind} R² of {r_squared(rules.r2)}. Riley and colleagues ask for the "
+            f"largest of their criteria: {rules.riley.rows:,} rows."
         )
 
 
@@ -270,6 +323,11 @@ class FocusWording:
                 f'The effect of "{focus.name}" cannot be told apart from the other candidates, '
                 "which fix its value between them. Leave out those that repeat it."
             )
+        if focus.obstacle == "separation":
+            return (
+                f'"{focus.name}" foretells some outcomes perfectly, so its odds ratio has no '
+                "finite estimate. There are too few events to measure it."
+            )
         if estimate is None:
             return f'There are too few rows to estimate the effect of "{focus.name}".'
         reference = focus.term.reference
@@ -278,11 +336,15 @@ class FocusWording:
             f'The effect of "{focus.name}" on {self.sample.response_name} is '
             f"{number(estimate.value, figures(estimate))} {step}"
         )
+        if outcome := self.sample.outcome:
+            ratio = odds_ratio(estimate.value)
+            said = f'The odds ratio of "{focus.name}" for "{outcome.event}" is {ratio} {step}'
         if estimate.interval is None or estimate.p_value is None:
             exact = focus.obstacle == "exact fit"
             why = "the fit is exact" if exact else "too few independent rows or groups bear on it"
             return f"{said}. It has no interval: {why}."
-        return f"{said} (95% interval {span(estimate)}, {_p(estimate.p_value)})."
+        ends = odds_span(estimate) if outcome else span(estimate)
+        return f"{said} (95% interval {ends}, {_p(estimate.p_value)})."
 
     @property
     def power(self) -> str:
@@ -290,13 +352,16 @@ class FocusWording:
         effect = sample.settings.smallest_effect
         if focus.detectable is None:
             return ""
+        what = "an odds ratio" if sample.outcome else "an effect"
         if effect is None or focus.power is None:
+            least = (odds_ratio if sample.outcome else number)(focus.detectable)
             return (
-                f"These {sample.rows:,} rows have an 80% chance to detect an effect of "
-                f"{number(focus.detectable)}, in either direction."
+                f"These {sample.rows:,} rows have an 80% chance to detect {what} of "
+                f"{least}, in either direction."
             )
+        size = odds_ratio(effect) if sample.outcome else f"{effect:,.10g}"
         said = (
-            f"The chance that these {sample.rows:,} rows detect an effect of {effect:,.10g} is "
+            f"The chance that these {sample.rows:,} rows detect {what} of {size} is "
             f"{percent(focus.power)}."
         )
         if needed is None:

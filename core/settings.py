@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self
 from .errors import InputError
 from .models.procedures import PROCEDURES
 from .options import Amount, Choice, Codes, Flag, Name, Names, Number, Option, Recipes, Role, Whole
+from .sample.survey import require_no_series
 
 FUNCTIONS = ("square", "cube", "log", "sqrt", "inverse", "product")
 MAX_SUBSAMPLES = 1000
@@ -68,6 +69,9 @@ class Settings:
     weights: Annotated[str | None, Role("sampling or importance weights")] = None
     unweighted: Annotated[bool, Flag("ignore the weight that an SPSS file declares")] = False
     group: Annotated[str | None, Role("what related rows share: a school, a patient, a site")] = (
+        None
+    )
+    strata: Annotated[str | None, Role("a survey's strata; groups may be numbered within them")] = (
         None
     )
     time: Annotated[str | None, Role("a date or a number that puts the rows in order")] = None
@@ -139,6 +143,7 @@ class Settings:
         for name, option in OPTIONS.items():
             if (value := getattr(self, name)) is not None:
                 option.validate(value)
+        require_no_series(self.group, self.strata, self.time)
         if self.independent and (self.group or self.time):
             raise InputError(
                 "The rows cannot be both independent and tied by a group or time column. "

@@ -54,7 +54,9 @@ def coefficient_table(sample: Sample, fit: Fit) -> CoefficientTable:
         errors[:] = 0.0
     elif kind != "classical":
         influence = fit.basis @ contrasts.T
-        robust = robust_errors(influence, fit.basis, fit.residuals, sample.units.bounds)
+        robust = robust_errors(
+            influence, fit.basis, fit.residuals, sample.units.bounds, sample.strata
+        )
         errors, df = robust.standard_error, robust.df
     values = values * peaks
     values[0] += design.centre[-1]
@@ -78,7 +80,7 @@ def shrunk_table(sample: Sample, model: Chosen[Any]) -> CoefficientTable:
 def error_kind(sample: Sample) -> ErrorKind:
     if sample.units.structure != "independent":
         return sample.units.structure
-    return "classical" if sample.weights is None else "weighted"
+    return "classical" if sample.weights is None and sample.strata is None else "weighted"
 
 
 def sign_conflicts(sample: Sample, fit: Fit) -> tuple[SignConflict, ...]:

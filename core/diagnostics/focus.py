@@ -105,7 +105,8 @@ def focus_on(sample: Sample, name: str, smallest_effect: float | None) -> Focus:
     value = float(fit.coefficients[-1]) * unit
     if plain.rss < 1e-20 * (design.y @ design.y):
         return replace(found, estimate=Estimate(value, None, fit.df), obstacle="exact fit")
-    robust = robust_errors(fit.basis @ fit.inverse[-1:].T, fit.basis, fit.residuals, rows.bounds)
+    influence = fit.basis @ fit.inverse[-1:].T
+    robust = robust_errors(influence, fit.basis, fit.residuals, rows.bounds, sample.strata)
     error, df = float(robust.standard_error[0]) * unit, float(robust.df[0])
     if not error > 1e-12 * unit:
         return replace(found, estimate=Estimate(value, None, df), obstacle="too few rows")

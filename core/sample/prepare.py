@@ -21,7 +21,7 @@ from .missing_codes import ask_about, code_notes, find_codes, in_use, missing_pa
 from .ordering import time_values
 from .outcome import read_target
 from .past import Past
-from .roles import RowPlan, choose_predictors, with_file_weight
+from .roles import RowPlan, choose_predictors, survey_plan, with_file_weight
 from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
 from .sample import Sample
 from .terms import candidate_terms, layout_of
@@ -49,10 +49,11 @@ class _Rows:
     weights: Variable | None
     groups: Variable | None
     times: Variable | None
+    strata: Variable | None
 
     @property
     def roles(self) -> list[Variable]:
-        return [*filter(None, (self.weights, self.groups, self.times))]
+        return [*filter(None, (self.weights, self.groups, self.times, self.strata))]
 
     @property
     def others(self) -> list[Variable]:
@@ -63,18 +64,24 @@ class _Rows:
             self.positions[rows],
             self.response.take(rows),
             [variable.take(rows) for variable in self.predictors],
-            *(role and role.take(rows) for role in (self.weights, self.groups, self.times)),
+            *(
+                role and role.take(rows)
+                for role in (self.weights, self.groups, self.times, self.strata)
+            ),
         )
 
 
 def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None) -> Sample:
-    """Choose the columns and rows, and build the terms. `plan` overrides the declared one."""
+    """Choose the columns and rows, and build the terms.
+
+    `plan` overrides the declared one, but not a survey's design.
+    """
     settings.validate()
     frame = named_table(frame)
     settings = with_file_weight(settings, frame)
     codes = find_codes(frame, settings.missing_codes, settings.real_values)
     frame = without_codes(frame, missing_pairs(codes))
-    plan = plan or RowPlan(settings.group, settings.time)
+    plan = survey_plan(frame, settings) or plan or RowPlan(settings.group, settings.time)
     predictors = choose_predictors(frame, settings, plan)
     target, outcome = read_target(frame, settings)
     rows = _Rows(
@@ -84,7 +91,10 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         Variable(name, read_weights(frame, name)) if (name := settings.weights) else None,
         _read_groups(frame, plan.group, plan) if plan.group else None,
         Variable(plan.time, time_values(frame, plan.time)) if plan.time else None,
+        read_factor(frame, plan.strata) if plan.strata else None,
     )
+    if rows.groups and rows.strata:
+        rows = replace(rows, groups=_nested(rows.groups, rows.strata))
     measured = [rows.response, *rows.predictors, *filter(None, [rows.times])]
     numbers = {variable.name for variable in measured if variable.levels is None}
     # Its codes may be why a column is left out.
@@ -106,11 +116,13 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     x = np.concatenate([term.values(variables) for term in terms]).T
     test_rows = read_test_rows(frame, settings.test_rows) if settings.test_rows else None
     design = Design.of(x, response, layout_of(terms, settings), weights)
+    units = _units(rows, plan)
     return Sample(
         settings=replace(settings, procedure="all") if all_forced else settings,
         plan=plan,
         design=replace(design, family=Logistic(float(design.centre[-1]))) if outcome else design,
-        units=_units(rows, plan),
+        units=units,
+        strata=_strata_of(units, rows.strata),
         terms=tuple(terms),
         variables=variables,
         filler=filler,
@@ -182,6 +194,24 @@ def _read_groups(frame: pd.DataFrame, name: str, plan: RowPlan) -> Variable:
     levels = groups.levels or ()
     codes = np.where(gaps, len(levels) + gaps.cumsum() - 1, groups.values)
     return Variable(name, codes, levels + ("(missing)",) * int(gaps.sum()))
+
+
+def _nested(groups: Variable, strata: Variable) -> Variable:
+    """Groups that share a label but not a stratum are different groups."""
+    known = ~np.isnan(groups.values + strata.values)
+    pairs = np.column_stack([strata.values, groups.values])[known].astype(np.int64)
+    pairs, codes = np.unique(pairs, axis=0, return_inverse=True)
+    if len(pairs) == len(np.unique(pairs[:, 1])):
+        return groups
+    outer, inner, values = strata.levels or (), groups.levels or (), groups.values.copy()
+    values[known] = codes
+    return Variable(groups.name, values, tuple(f"{outer[s]}, {inner[g]}" for s, g in pairs))
+
+
+def _strata_of(units: Units, strata: Variable | None) -> Ints | None:
+    if strata is None:
+        return None
+    return np.unique(strata.codes[units.bounds[:-1]], return_inverse=True)[1]
 
 
 def _rows_in_use(

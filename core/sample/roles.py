@@ -10,6 +10,7 @@ from ..options import Role
 from ..settings import Settings, settings_of_form
 from ..tables.origin import assumed_encoding, declared_weight
 from .columns import Column, describe_column
+from .survey import survey_design
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class RowPlan:
     found: bool = False  # in the data, and not declared
     distinct: tuple[int, int] | None = None  # so many of so many rows, where copies were found
     ungrouped_rows: bool = False  # the group that was found has gaps
+    strata: str | None = None  # of a survey; a group's label holds only within its stratum
 
     @property
     def serial(self) -> bool:
@@ -34,6 +36,18 @@ class RowPlan:
 class Predictors:
     columns: tuple[Column, ...]
     left_out: dict[str, str]  # column: why it is no candidate
+
+
+def survey_plan(frame: pd.DataFrame, settings: Settings) -> RowPlan | None:
+    """For a survey whose strata are declared, or named as surveys name them; else None."""
+    group, strata = settings.group, settings.strata
+    if not (settings.independent or (settings.time and not group)):
+        taken = [settings.response, settings.weights, settings.time, settings.test_rows]
+        group, strata = survey_design(frame.iloc[:0, ~frame.columns.isin(taken)], group, strata)
+    if strata is None:
+        return None
+    found = tuple(n for n in (group, strata) if n and n not in (settings.group, settings.strata))
+    return RowPlan(group, settings.time, ignored=found, found=group in found, strata=strata)
 
 
 def require_column(frame: pd.DataFrame, name: str | None, role: str) -> None:
@@ -64,6 +78,7 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
         "the response": settings.response,
         "the weights": settings.weights,
         "the group": None if plan.found else plan.group,
+        "the strata": settings.strata,
         "the time": settings.time,
         "the marker of test rows": settings.test_rows,
     }
@@ -97,7 +112,8 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
         if name not in wanted and name in taken:
             continue
         if name in plan.ignored:
-            left_out[name] = f"it only labels the {'groups' if name == plan.group else 'copies'}"
+            labelled = {plan.group: "groups", plan.strata: "survey's strata"}.get(name, "copies")
+            left_out[name] = f"it only labels the {labelled}"
             continue
         column = describe_column(frame, name)
         if column.left_out and name not in wanted and name not in retyped:

@@ -39,6 +39,7 @@ class Sample:
     weights: Floats | None
     groups: Variable | None
     times: Floats | None
+    strata: Ints | None  # of a survey: one for each unit, numbered from 0
     past: Past | None  # the rows before their changes were taken
     test_rows: Bools | None
     positions: Ints  # where each row stands in the frame

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from core import InputError, effective_size, read_table
+from core import InputError, check, effective_size, read_table
+from core.check import Stages
+from core.report.export.summary import size_for_the_mean
 from core.report.figures.ess import ess_figures
 from core.report.wording.cautions import unused_weights
 from core.sample.prepare import prepare
@@ -115,3 +117,39 @@ def test_other_weights_stay_candidates(survey, name):
     sample = prepare(survey[["x", "y"]].assign(**{name: survey["w"]}), Settings("y"))
     assert name in sample.variables
     assert bool(list(unused_weights(sample))) == (name == "pw")
+
+
+# summary(svyglm(y ~ x, svydesign(~village or ~1, strata = ~region, weights = ~w, nest = TRUE)))
+@pytest.mark.parametrize(
+    ("group", "errors", "most_df"),
+    [
+        ("village", [0.1865724527898, 0.1406701684865], 12),
+        (None, [0.1004079110184, 0.1282797242035], 109),
+    ],
+)
+def test_the_checks_standard_errors_are_those_of_r(survey, group, errors, most_df):
+    frame = survey.sample(frac=1, random_state=0)
+    report = check(frame, "y", ["x"], weights="w", group=group, strata="region", focus_term="x")
+    table = report.diagnostics.coefficients
+    found = [table.intercept, table.slopes["x"]]
+    assert [one.value for one in found] == approx([1.2233761116753, 0.8330617542911], rel=1e-9)
+    assert [one.standard_error for one in found] == approx(errors, rel=1e-9)
+    assert all(one.df <= most_df for one in found)
+    assert report.focus_wording.focus.estimate.standard_error == approx(errors[1], rel=1e-9)
+    assert report.sample.units.count == (18 if group else len(frame))
+    mean = effective_size(frame, "y", "w", group, strata="region")
+    assert size_for_the_mean(report).ess == approx(mean.ess)
+
+
+@pytest.mark.parametrize("given", [{}, {"group": "psu"}, {"strata": "stratum"}])
+def test_the_check_knows_a_surveys_design_by_its_names(survey, given):
+    frame = survey.drop(columns="w").rename(columns={"region": "stratum", "village": "psu"})
+    sample = Stages(frame, Settings("y", **given)).sample
+    assert (sample.units.count, list(sample.variables)) == (18, ["x"])
+    assert sorted(np.bincount(sample.strata)) == [2, 2, 3, 3, 4, 4]
+    assert Stages(frame, Settings("y", independent=True)).sample.strata is None
+
+
+def test_the_check_refuses_strata_with_a_time_alone(survey):
+    with pytest.raises(InputError, match="Strata do not go with a time"):
+        check(survey, "y", time="x", strata="region")

@@ -95,6 +95,7 @@ def size_for_the_mean(report: Result) -> EffectiveSize | None:
     roles = {
         "weights": sample.weights,
         "group": sample.groups and sample.groups.codes,
+        "strata": None if sample.strata is None else sample.strata[sample.units.codes],
         "time": sample.times if sample.plan.serial else None,
     }
     name = sample.response_name
@@ -104,7 +105,12 @@ def size_for_the_mean(report: Result) -> EffectiveSize | None:
     frame = pd.DataFrame({name: sample.response} | {given[role]: roles[role] for role in given})
     try:
         return effective_size(
-            frame, name, *map(given.get, roles), find_copies=False, file_order=sample.plan.serial
+            frame,
+            name,
+            *map(given.get, ("weights", "group", "time")),
+            strata=given.get("strata"),
+            find_copies=False,
+            file_order=sample.plan.serial,
         )
     except InputError:  # such as a series with several rows at one time
         return None

@@ -11,7 +11,7 @@ from ..validation.evaluate import Chosen
 from .fit import Fit
 from .robust import Estimate, robust_errors
 
-ErrorKind = Literal["classical", "weighted", "grouped", "serial", "shrunk"]
+ErrorKind = Literal["classical", "weighted", "grouped", "serial", "stratified", "shrunk"]
 
 _ROUNDING = 1e-26  # of the response's sum of squares
 
@@ -78,9 +78,11 @@ def shrunk_table(sample: Sample, model: Chosen[Any]) -> CoefficientTable:
 
 
 def error_kind(sample: Sample) -> ErrorKind:
+    if sample.strata is not None:
+        return "stratified"
     if sample.units.structure != "independent":
         return sample.units.structure
-    return "classical" if sample.weights is None and sample.strata is None else "weighted"
+    return "classical" if sample.weights is None else "weighted"
 
 
 def sign_conflicts(sample: Sample, fit: Fit) -> tuple[SignConflict, ...]:

@@ -14,6 +14,7 @@ from ui.common.choices import default_predictors
 from ui.common.state import setting
 from ui.common.widgets import escape
 
+STRATA_HELP = "The parts of a survey that were sampled apart. Groups may be numbered anew in each."
 _MOST_CHIPS = 40  # a longer list of predictors is shown as "all"
 _FUNCTIONS = {
     "square": "Squares",
@@ -159,6 +160,7 @@ def _rows(settings: Settings, others: list[str], plan: RowPlan) -> None:
     _column(
         "Group", "group", others, "What related rows share: a school, a patient, a site.", group
     )
+    _column("Strata", "strata", others, STRATA_HELP, if_empty("strata", plan))
     _column("Time", "time", others, "A date or a number that puts the rows in order.", time)
     st.checkbox(
         "Predict changes over time",

@@ -26,6 +26,7 @@ _ERRORS = {
     "weighted": "Standard errors are robust (HC2), as sampling weights require.",
     "grouped": "Standard errors are cluster-robust: they allow for related rows in a group.",
     "serial": "Standard errors allow for serial correlation, by pooling over stretches of time.",
+    "stratified": "Standard errors follow the survey's design, by linearisation within strata.",
     "shrunk": "They are shrunk towards 0 on purpose, so they have no standard errors or p values.",
 }
 _PLURALS = {

@@ -143,13 +143,12 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
 
 
 def _left_out(reasons: dict[str, str]) -> list[Note]:
-    notes = [
-        Note("left out", f'"{name}" is not a candidate: {why}.', columns=(name,))
-        for name, why in reasons.items()
-    ]
-    if len(notes) > 6:
-        rest = tuple(reasons)[5:]
-        notes[5:] = [Note("left out", f"{named(rest)} are not candidates either.", columns=rest)]
+    """Past the first few reasons, columns are only named."""
+    told, notes = list(dict.fromkeys(reasons.values()))[:5], []
+    for name, why in reasons.items():
+        plural = f"are not candidates. For each, {why}." if why in told else "are left out too."
+        text = f'"{name}" is not a candidate: {why}.'
+        notes.append(Note("left out", text, columns=(name,), plural=plural))
     return notes
 
 
@@ -296,11 +295,10 @@ def _varying(rows: _Rows, notes: list[Note]) -> dict[str, Variable]:
             seen = factor.take(np.flatnonzero(~np.isnan(factor.values)))
             counts = zip(factor.levels or (), np.bincount(seen.codes), strict=True)
             if alone := [level for level, count in counts if count == 1]:
-                text = (
-                    f'In "{factor.name}", only one row has {named(alone)}. Where a level is '
-                    "missing from the rows fitted on, it is predicted as the most common level."
-                )
-                notes.append(Note("lone level", text, columns=(factor.name,)))
+                then = "Tested without that row, the model takes it for the most common level."
+                text = f'In "{factor.name}", only one row has {named(alone)}. {then}'
+                plural = f"each have a level that only one row has. {then}"
+                notes.append(Note("lone level", text, columns=(factor.name,), plural=plural))
     if not variables:
         raise InputError(f"No predictor varies: {named(constant)} never changes.")
     if constant:

@@ -72,6 +72,7 @@ def report_page(report: Result) -> str:
 def notebook_summary(report: Result) -> str:
     return _TEMPLATES.get_template("summary.html").render(
         headline=report.wording.headline,
+        warnings=summary.warnings(report),
         rows=summary.summary_rows(report),
         notes=summary.remaining_notes(report),
     )

@@ -5,7 +5,7 @@ import pandas as pd
 from ...errors import InputError
 from ...ess.result import EffectiveSize
 from ...ess.size import effective_size
-from ...notes import sentences
+from ...notes import Weight, sentences
 from ...planning.after_pilot import assumptions_after
 from ..result import Result
 from ..wording.procedures import better_procedure
@@ -34,8 +34,14 @@ def accuracy_rows(report: Result) -> list[tuple[str, str, str, str]]:
 
 
 def remaining_notes(report: Result) -> list[str]:
-    """The notes, less the one that the headline has given."""
-    return sentences(report.findings, but=["no verdict"])
+    """The notes, less the warnings and the one that the headline has given."""
+    lighter = (note for note in report.findings if note.weight < Weight.WARNING)
+    return sentences(lighter, but=["no verdict"])
+
+
+def warnings(report: Result) -> list[str]:
+    """They may overturn the verdict, so they follow it at once."""
+    return sentences(note for note in report.findings if note.weight == Weight.WARNING)
 
 
 def summary_rows(report: Result) -> list[tuple[str, str]]:
@@ -44,6 +50,8 @@ def summary_rows(report: Result) -> list[tuple[str, str]]:
     if count > _LONGEST_EQUATION:
         model = f"{count:,} coefficients, listed in the full report"
     rows = [("Model", model)]
+    if report.assessment.rows_needed:
+        rows.insert(0, ("Enough means", report.wording.enough))
     for name, estimate, interval, in_sample in accuracy_rows(report):
         text = f"{estimate} (90% interval {interval}); {in_sample} on the fitted rows"
         rows.append((f"{name} on new data", text))
@@ -64,6 +72,7 @@ def summary_text(report: Result) -> str:
     width = max(len(label) for label, _ in rows)
     blocks = [
         report.wording.headline,
+        "\n".join(f"Warning: {warning}" for warning in warnings(report)),
         "\n".join(f"  {label:<{width}}  {text}" for label, text in rows),
         "\n".join(f"- {note}" for note in remaining_notes(report)),
     ]
@@ -75,6 +84,7 @@ def summary_table(report: Result) -> pd.DataFrame:
     checks = report.diagnostics_wording
     rows = [
         ("Verdict", report.wording.headline),
+        *(("Warning", warning) for warning in warnings(report)),
         *summary_rows(report),
         *(("Note", note) for note in remaining_notes(report)),
         ("Coefficients", f"{checks.errors} {checks.ignores_selection}".strip()),

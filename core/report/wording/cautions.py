@@ -68,7 +68,8 @@ def lone_value(sample: Sample, lone: LoneValue) -> Iterator[Note]:
         "lone value",
         f'Row {lone.row} holds {lone.share:.0%} of the variation in "{lone.column}", which makes '
         f"the rows needed less certain. Check that value, or {remedy}.",
-        columns=(lone.column,),
+        Weight.ADVICE,
+        (lone.column,),
     )
 
 

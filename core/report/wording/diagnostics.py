@@ -95,15 +95,11 @@ class DiagnosticsWording:
     found: Diagnostics
 
     def notes(self) -> Iterator[Note]:
-        """What is worth knowing before the verdict is quoted."""
+        """What is worth knowing before the verdict is quoted.
+
+        A model of the wrong form comes first, as it makes sound rows look wild.
+        """
         found = self.found
-        if found.assessment.verdict and (rows := found.influential_rows):
-            which = listed([str(row) for row in sorted(one.row for one in rows)])
-            subject = f"s {which} each move" if len(rows) > 1 else f" {which} alone moves"
-            text = f"Row{subject} the model or its error noticeably."
-            yield Note(
-                "influential rows", f"{text} Check for a mistake in the data.", Weight.ADVICE
-            )
         if found.has_residuals:
             yield from seasons(found.sample, found.residuals)
         for one in [one for one in found.omissions.found if not one.offered][:2]:
@@ -113,6 +109,13 @@ class DiagnosticsWording:
                     "omission", f"{self.omission(one)} {add}", Weight.ADVICE, one.term.sources
                 )
         yield Note("log advice", self.log_advice, Weight.ADVICE)
+        if found.assessment.verdict and (rows := found.influential_rows):
+            which = listed([str(row) for row in sorted(one.row for one in rows)])
+            subject = f"s {which} each move" if len(rows) > 1 else f" {which} alone moves"
+            text = f"Row{subject} the model or its error noticeably."
+            yield Note(
+                "influential rows", f"{text} Check for a mistake in the data.", Weight.ADVICE
+            )
         if found.final.separated:
             yield Note(
                 "separation",

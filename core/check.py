@@ -22,6 +22,9 @@ from .validation.trace import trace_curves
 
 T = TypeVar("T")
 
+# A goal only reads the learning curve, so a change of goal redoes no stage.
+_NO_GOAL: dict[str, Any] = {"tolerance": Settings.tolerance, "acceptable_error": None}
+
 
 class Keep(Protocol):
     """Gives `compute()`, or what it gave before for this table, stage and key."""
@@ -44,17 +47,21 @@ class Stages:
 
     @cached_property
     def sample(self) -> Sample:
-        return self.keep("sample", lambda: arrange(self.frame, self.settings), self.settings)
+        self.settings.validate()
+        aimless, goal = replace(self.settings, **_NO_GOAL), _goal_of(self.settings)
+        sample = self.keep("sample", lambda: arrange(self.frame, aimless), aimless)
+        return replace(sample, settings=replace(sample.settings, **goal))
 
     @cached_property
     def curves(self) -> Curves:
-        sample, key = self.sample, self._work(procedure="forward")
+        sample, key = self.sample, self._work(procedure="forward", assumed_r2=None)
         return self.keep("curves", lambda: trace_curves(sample, self.progress), key)
 
     @cached_property
     def assessment(self) -> Assessment:
         sample, curves = self.sample, self.curves
-        return self.keep("verdict", lambda: assess(sample, curves, self.progress), self._work())
+        found = self.keep("verdict", lambda: assess(sample, curves, self.progress), self._work())
+        return found.for_goal(self.settings)
 
     @cached_property
     def report(self) -> Report:
@@ -72,8 +79,12 @@ class Stages:
     def _work(self, **unfelt: Any) -> Hashable:
         """What the curves and verdict depend on. The term in focus reaches them by the plan."""
         return replace(
-            self.settings, focus_term=None, smallest_effect=None, **unfelt
+            self.settings, focus_term=None, smallest_effect=None, **_NO_GOAL, **unfelt
         ), self.sample.plan
+
+
+def _goal_of(settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in _NO_GOAL}
 
 
 def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:

@@ -1,75 +1,102 @@
 """Populations in which the true error of any model can be computed."""
 
-import subprocess
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from core import Settings
+from core import Report, Settings
 from core.arrays import Floats
+from core.sample.design import Design
+from core.sample.encoder import RowNotes
 from core.sample.prepare import prepare
 from core.sample.sample import Sample
+from core.sample.units import Units
+from core.sufficiency.holding import Holding
 from core.sufficiency.population import Population
-from core.validation.curves import Curves
 from core.validation.evaluate import Chosen
 
-CACHE = Path(__file__).resolve().parent.parent / ".cache"
-# Data sets that R loads under another name.
-_TOPICS = {"apipop": "api", "rotterdam": "cancer", "nafld1": "nafld"}
+from .tables import WIDE, load
+
+_REFERENCE_ROWS = 10_000
 
 
-class Known(Population[Sample]):
-    """Its response is the column "y"."""
+@dataclass(frozen=True, eq=False)
+class Rows:
+    design: Design
+    units: Units
+
+
+class Known(Population[Rows]):
+    """Its response is the column "y". Every error is that of `predict`, which holds wild values."""
 
     options: ClassVar[dict[str, Any]] = {}
 
     @abstractmethod
     def table(self, rows: int, rng: np.random.Generator) -> pd.DataFrame: ...
 
+    @property
     @abstractmethod
     def reference(self) -> pd.DataFrame:
         """Rows that stand for the whole population."""
 
     @cached_property
-    def _moments(self) -> tuple[dict[str, int], Floats, Floats]:
-        frame = self.reference()
-        x = pd.get_dummies(frame.drop(columns="y"), prefix_sep=" = ", dtype=float)
-        values = np.column_stack([x, frame["y"]])
-        return {name: i for i, name in enumerate(x)}, values.mean(0), np.cov(values.T, ddof=0)
+    def _whole(self) -> Sample:
+        return prepare(self.reference, Settings("y"))
+
+    @cached_property
+    def _holding(self) -> Holding:
+        return Holding.of(self._whole)
+
+    @property
+    def columns(self) -> int:
+        return self._whole.design.x.shape[1] - 1
+
+    @property
+    def is_wide(self) -> bool:
+        return self.columns > WIDE
 
     @property
     def variance(self) -> float:
-        return float(self._moments[2][-1, -1])
+        return float(self._whole.response.var())
 
     @cached_property
     def floor(self) -> float:
-        """The error of the best model."""
-        covariance = self._moments[2]
-        scale = np.sqrt(covariance.diagonal())
-        r = covariance / np.outer(scale, scale)
-        best = np.linalg.lstsq(r[:-1, :-1], r[:-1, -1], rcond=1e-10)[0]
-        return self.variance * float(1 - r[-1, :-1] @ best)
+        design = self._whole.design
+        return float(np.mean(_left(design.x, design.y) ** 2)) * design.error_unit
 
-    def draw(self, rows: float, rng: np.random.Generator) -> Sample:
-        return prepare(self.table(round(rows), rng), Settings("y"))
+    def draw(self, rows: float, rng: np.random.Generator) -> Rows:
+        """Straight from the design, as the truth takes many thousands of draws."""
+        design = self._whole.design
+        columns = design.columns[rng.integers(design.rows, size=round(rows))]
+        return Rows(replace(design, columns=columns), Units.rows(len(columns)))
 
-    def excess_loss(self, draw: Sample, model: Chosen) -> float:
-        return self.error(draw, model.coefficients) - self.floor
+    def excess_loss(self, draw: Rows, model: Chosen) -> float:
+        design, coefficients = self._whole.design, model.coefficients
+        residuals = design.family.residuals(coefficients, design.columns)
+        rows, held = self._holding.beyond(draw.design.columns, coefficients)
+        residuals[rows] = design.family.residuals(coefficients, held)
+        return float(np.mean(residuals**2)) * design.error_unit - self.floor
 
-    def error(self, sample: Sample, coefficients: Floats) -> float:
-        place, mean, covariance = self._moments
-        intercept, *slopes = sample.design.unscaled(coefficients)
-        weights = np.append(np.zeros(len(place)), -1.0)
-        weights[[place[name] for name in sample.labels]] = slopes
-        return float(weights @ covariance @ weights + (intercept + weights @ mean) ** 2)
+    def error(self, report: Report) -> float:
+        predicted = report.predict(self.reference)["prediction"]
+        return float(np.mean((self.reference["y"] - predicted) ** 2))
 
-    def errors_along(self, sample: Sample, curves: Curves) -> Floats:
-        return np.array([self.error(sample, each) for each in curves.coefficients])
+    def errors_along(self, report: Report) -> Floats:
+        """Of each model on forward selection's path."""
+        sample, curves, frame = report.sample, report.curves, self.reference
+        x = sample.encoder(curves.order).encode(frame, RowNotes(len(frame)), None)
+        place = {label: column for column, label in enumerate(sample.labels, 1)}
+        values = sample.design.unscaled(curves.coefficients)
+        slopes = values[:, [place[label] for term in curves.order for label in term.labels]]
+        return ((frame["y"].to_numpy() - values[:, :1] - slopes @ x.T) ** 2).mean(axis=1)
+
+
+def _left(x: Floats, y: Floats) -> Floats:
+    return y - x @ np.linalg.lstsq(x, y, rcond=1e-9)[0]
 
 
 @dataclass(frozen=True)
@@ -127,67 +154,40 @@ class Synthetic(Known):
         frame, effect = self._predictors(rows, rng)
         return frame.assign(y=self._strength * effect + self._noise(frame, rng))
 
-    def reference(self) -> pd.DataFrame:
-        # The noise is independent of the predictors, so its variance is added exactly instead.
-        frame, effect = self._predictors(100_000, np.random.default_rng(0))
-        return frame.assign(y=self._strength * effect)
-
     @cached_property
-    def _moments(self) -> tuple[dict[str, int], Floats, Floats]:
-        place, mean, covariance = Known._moments.func(self)
-        rng = np.random.default_rng(1)
-        if self.noise == "unequal":
-            first = self._predictors(100_000, rng)[0]["x1"]
-            covariance[-1, -1] += np.mean(((0.5 + np.abs(first)) / 1.43) ** 2)
-        else:
-            covariance[-1, -1] += 1.0
-        return place, mean, covariance
+    def reference(self) -> pd.DataFrame:
+        """With its noise made orthogonal to the candidates, so that useless ones stay useless."""
+        rng = np.random.default_rng(0)
+        frame, effect = self._predictors(_REFERENCE_ROWS, rng)
+        x = pd.get_dummies(frame, drop_first=True).assign(intercept=1).to_numpy(float)
+        noise = _left(x, self._noise(frame, rng))
+        return frame.assign(y=self._strength * effect + noise / noise.std())
 
 
 @dataclass(frozen=True)
 class Real(Known):
-    """A large public data set. Pilots are drawn with replacement, which makes them independent."""
+    """A whole public table. Pilots are drawn with replacement, which makes them independent."""
 
-    package: str  # an R package, or statsmodels
-    dataset: str
+    package: str
+    item: str
     response: str
-    leave_out: str = ""
-    only: str = ""
-    log: bool = False
 
     # Drawing with replacement repeats rows, which must not be taken for copies.
     options: ClassVar[dict[str, Any]] = {"independent": True}
 
     @property
     def name(self) -> str:
-        return f"{self.dataset} {'log ' * self.log}{self.response}"
+        return f"{self.item} {self.response}"
 
     @cached_property
-    def _frame(self) -> pd.DataFrame:
-        frame = _load(self.package, self.dataset).drop(columns=self.leave_out.split())
-        frame = frame[[self.response, *self.only.split()]] if self.only else frame
-        frame = frame.dropna().reset_index(drop=True)
+    def reference(self) -> pd.DataFrame:
+        """The rows and columns that a check of the whole table uses."""
+        frame = load(self.package, self.item)
+        whole = prepare(frame, Settings(self.response, independent=True))
+        frame = frame.iloc[np.sort(whole.positions)].reset_index(drop=True)
         y = frame.pop(self.response).astype(float)
-        frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
-        return frame.assign(y=np.log(y) if self.log else y)
+        return frame.drop(columns=list(whole.left_out)).rename(columns={"y": "y_"}).assign(y=y)
 
     def table(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
-        return self._frame.take(rng.integers(len(self._frame), size=rows)).reset_index(drop=True)
-
-    def reference(self) -> pd.DataFrame:
-        return self._frame
-
-
-def _load(package: str, dataset: str) -> pd.DataFrame:
-    if package == "statsmodels":
-        from statsmodels import datasets
-
-        return getattr(datasets, dataset).load_pandas().data
-    path = CACHE / f"{dataset}.csv"
-    if not path.exists():
-        topic = _TOPICS.get(dataset, dataset)
-        script = f'data({topic}, package="{package}"); write.csv({dataset}, row.names=FALSE)'
-        written = subprocess.run(["Rscript", "-e", script], capture_output=True, check=True)
-        CACHE.mkdir(exist_ok=True)
-        path.write_bytes(written.stdout)
-    return pd.read_csv(path)
+        frame = self.reference
+        return frame.take(rng.integers(len(frame), size=rows)).reset_index(drop=True)

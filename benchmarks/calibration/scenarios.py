@@ -1,18 +1,15 @@
 """The method's constants were chosen on TUNING; the published figures come from REPORTED."""
 
-from .populations import Known, Real, Synthetic
+import pandas as pd
 
-_SCHOOL = "stype meals ell mobility not.hsg hsg some.col col.grad grad.sch full emer enroll"
-_HOUSE = """Lot_Area Year_Built Year_Remod_Add Mas_Vnr_Area Total_Bsmt_SF Gr_Liv_Area Full_Bath
-    Bedroom_AbvGr Fireplaces Garage_Area Wood_Deck_SF Open_Porch_SF Bldg_Type Central_Air"""
-_STATIONS = """Austin Quincy_Wells Belmont Archer_35th Oak_Park Western Clark_Lake Clinton Harlem
-    Monroe temp humidity pressure wind percip"""
-_BORROWER = """term int_rate annual_inc delinq_2yrs inq_last_6mths revol_util open_il_6m
-    total_bal_il inq_fi num_il_tl"""
-_PACKAGE = """authors imports suggests depends Roxygen gh descr r_count r_size doc_count src_count
-    data_count"""
-_PUPIL = "ST04Q01 ST14Q02 MATHEFF OPENPS PCGIRLS PROPMA5A SMRATIO"
-_FIRM = "sales capital randd employment tobinq institutions sp500 competition"
+from .populations import Known, Real, Synthetic
+from .tables import LIST
+
+
+def _tables(use: str) -> list[Real]:
+    listed = pd.read_csv(LIST).query("use == @use")
+    return [Real(each.package, each.item, each.response) for each in listed.itertuples()]
+
 
 TUNING: list[Known] = [
     Synthetic("sparse", 5, 0.2),
@@ -35,61 +32,14 @@ TUNING: list[Known] = [
     Synthetic("dense", 25, 0.8, "factors"),
     Synthetic("dense", 30, 0.4, "correlated", "unequal"),
     Synthetic("dense", 60, 0.6),
-    Real("ggplot2", "diamonds", "price", leave_out="x y z", log=True),
-    Real("AER", "CPSSW8", "earnings"),
-    Real("AER", "DoctorVisits", "visits"),
-    Real("AER", "GSS7402", "kids"),
-    Real("AER", "PSID7682", "wage", leave_out="id"),
-    Real("statsmodels", "fair", "affairs"),
-    Real("mlbench", "Satellite", "x.17", leave_out="classes"),
-    Real("mlbench", "LetterRecognition", "y.bar", leave_out="lettr"),
-    # y and z hold recording errors up to 50 times the typical spread, which no pilot foresees.
-    Real("ggplot2", "diamonds", "price", leave_out="y z"),
-    Real("ggplot2", "txhousing", "median", leave_out="city date"),
-    Real("AER", "CPS1988", "wage"),
-    Real("AER", "NMES1988", "visits"),
-    Real("AER", "CollegeDistance", "score"),
-    Real("statsmodels", "randhie", "mdvis"),
-    Real("survey", "apipop", "api00", only=_SCHOOL),
-    Real("carData", "SLID", "wages"),
-    Real("carData", "GSSvocab", "vocab"),
-    Real("modeldata", "ames", "Sale_Price", only=_HOUSE),
-    Real("modeldata", "credit_data", "Income"),
-    Real("modeldata", "stackoverflow", "Salary"),
-    Real("modeldata", "lending_club", "int_rate", leave_out="sub_grade addr_state emp_length"),
-    Real("modeldata", "Chicago", "ridership", only=_STATIONS),
-    Real("survival", "flchain", "kappa", only="age sex sample.yr lambda creatinine mgus"),
-    Real("mlmRev", "Chem97", "score", only="gender age gcsescore"),
-    Real("mlmRev", "Hsb82", "mAch", leave_out="school cses"),
-    Real("mlmRev", "star", "math", only="gr cltype hdeg exp read ses schtype sx eth"),
-    Real("modeldata", "ames", "Sale_Price", only=_HOUSE, log=True),
-    Real("modeldata", "ames", "Garage_Area", only="Lot_Area Year_Built Total_Bsmt_SF Gr_Liv_Area"),
-    Real("modeldata", "credit_data", "Amount"),
-    Real("modeldata", "credit_data", "Expenses"),
-    Real("modeldata", "stackoverflow", "YearsCodedJob"),
-    Real("modeldata", "lending_club", "funded_amnt", only=_BORROWER),
-    Real("modeldata", "lending_club", "all_util", only=_BORROWER),
-    Real("modeldata", "Chicago", "dew", only=_STATIONS),
-    Real("modeldata", "hpc_data", "compounds", log=True),
-    Real("survival", "flchain", "futime", leave_out="chapter flc.grp"),
-    Real("mlmRev", "ScotsSec", "attain", leave_out="primary second"),
-    Real("ggplot2", "txhousing", "sales", leave_out="city date volume"),
-    Real("AER", "NMES1988", "income"),
-    Real("AER", "NMES1988", "hospital"),
-    Real("AER", "DoctorVisits", "illness"),
-    Real("AER", "CollegeDistance", "distance"),
-    Real("AER", "HealthInsurance", "family"),
-    Real("AER", "ResumeNames", "experience", leave_out="name wanted minimum industry"),
-    Real("survey", "apipop", "enroll", only="stype meals ell mobility grad.sch full emer api00"),
-    Real("survey", "election", "Nader", only="TotPrecincts Bush Kerry"),
-    Real("mlbench", "LetterRecognition", "onpix", leave_out="lettr"),
-    Real("carData", "Wells", "arsenic"),
-    Real("tidyr", "who", "new_sp_f1524", only="year new_sp_m014 new_sp_m4554 new_sp_m65"),
-    Real("mlbench", "Shuttle", "V1", only="V2 V3 V4 V5 V6"),
-    Real("modeldata", "hpc_data", "input_fields"),
+    *_tables("tuning"),
+    # Known to be hard: their tails are long.
+    Real("modeldata", "lending_club", "int_rate"),
     Real("modeldata", "credit_data", "Assets"),
-    Real("modeldata", "lending_club", "total_il_high_credit_limit", only=_BORROWER),
-    Real("AER", "NMES1988", "ovisits", only="visits nvisits novisits emergency hospital chronic"),
+    Real("wooldridge", "k401ksubs", "nettfa"),
+    Real("survival", "flchain", "kappa"),
+    Real("AER", "NMES1988", "income"),
+    Real("ggplot2", "diamonds", "price"),
 ]
 
 REPORTED: list[Known] = [
@@ -117,20 +67,7 @@ REPORTED: list[Known] = [
     Synthetic("dense", 50, 0.5, "normal", "unequal"),
     Synthetic("dense", 50, 0.9, "correlated", "heavy"),
     Synthetic("dense", 200, 0.7),
-    Real("modeldata", "check_times", "check_time", only=_PACKAGE),
-    Real("modeldata", "wa_churn", "total_charges"),
-    Real("survival", "rotterdam", "pgr", only="year age meno size grade nodes er hormon chemo"),
-    Real("survival", "nafld1", "weight", only="age male height futime status"),
-    Real("mlmRev", "egsingle", "math", leave_out="schoolid childid"),
-    Real("mlmRev", "Exam", "normexam", leave_out="school student"),
-    Real("AER", "Fertility2", "work"),
-    Real("mitools", "pisamaths", "PV1MATH", only=_PUPIL),
-    Real("dplyr", "storms", "wind", only="year month day hour lat long pressure"),
-    Real("forcats", "gss_cat", "tvhours", only="year marital age race partyid"),
-    Real("plyr", "baseball", "rbi", only="year g ab r h X2b X3b hr sb bb so hbp sh"),
-    Real("sandwich", "InstInnovation", "patents", only=_FIRM),
-    Real("carData", "Chile", "statusquo"),
-    Real("carData", "Arrests", "checks"),
+    *_tables("reported"),
 ]
 
 # Pure noise, with the rows to draw.

@@ -1,6 +1,9 @@
-"""Run checks on pilots whose truth is known, and measure how often they were right."""
+"""Run checks on pilots whose truth is known, and record what they said."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,120 +11,126 @@ import pandas as pd
 
 from core import InputError, Report, check
 from core.diagnostics.opinions import second_opinions
+from core.sufficiency.rows_needed import RowsNeeded
 
 from .populations import Known, Real, Synthetic
+from .truth import Truth
 
+CACHE = Path(__file__).resolve().parent.parent / ".cache"
 MULTIPLES = (0.25, 0.5, 1, 2, 4)  # of the rows needed
 FIXED_SIZES = (30, 50, 100, 300)
-_LARGE = 200_000  # values in a pilot, above which a third as many are drawn
+FIRST_LOOK, WHOLE = 150, 3200  # rows of a wide table: a pilot's, and the most for its sequel
+_LARGE = 100_000  # values in a pilot; past that, fewer are drawn in proportion
 
 
 def pilots(
     population: Known,
-    needed: int,
+    truth: Truth,
     repeats: int,
-    fixed_sizes: Sequence[int] = FIXED_SIZES,
     procedure: str = "forward",
+    fixed_sizes: Sequence[int] = FIXED_SIZES,
+    reseeded: int = 0,
 ) -> Iterator[dict[str, Any]]:
-    rng = np.random.default_rng([needed, 2])
+    """The first `reseeded` at once and twice the rows needed are also run again, otherwise."""
+    needed = truth.rows_needed
+    rng, options = np.random.default_rng([needed, 2]), population.options | {"procedure": procedure}
     sizes = [(round(needed * multiple), multiple) for multiple in MULTIPLES]
     for rows, multiple in sizes + [(rows, None) for rows in fixed_sizes]:
-        large = rows * getattr(population, "candidates", 0) > _LARGE
-        count = max(repeats // 3, 1) if large else repeats
+        count = min(math.ceil(repeats * _LARGE / (rows * population.columns)), repeats)
         for repeat in range(count):
             frame = population.table(rows, rng)
             try:
-                report = check(frame, "y", procedure=procedure, **population.options)
+                report = check(frame, "y", **options)
             except InputError:  # a pilot too small for the procedure, or whose y never varies
                 continue
             record = _measure(population, report)
-            if repeat < 2 and multiple in (1, 2):
-                record |= _stability(frame, population, report, rng)
+            if multiple:
+                record |= _readings(report, truth, multiple)
+            if repeat < reseeded and multiple in (1, 2):
+                record |= _stability(frame, options, report, rng if repeat == 0 else None)
             # Every population and size counts the same, however many pilots it had.
             yield record | {"multiple": multiple, "needed": needed, "weight": 1 / count}
 
 
+def _ends(needed: RowsNeeded | None) -> tuple[float, float, float]:
+    """NaN where there is no answer, and infinite for "never" and "at least"."""
+    if needed is None:
+        return math.nan, math.nan, math.nan
+    return needed.estimate or math.inf, needed.low or math.inf, needed.high or math.inf
+
+
 def _measure(population: Known, report: Report) -> dict[str, Any]:
     sample, curves, found = report.sample, report.curves, report.assessment
-    errors, needed = population.errors_along(sample, curves), found.rows_needed
-    true, k1 = population.error(sample, found.trial.model.coefficients), found.forward.model.size
     opinions = second_opinions(sample, found)
-    return {
+    record = {
         "population": population.name,
         "real": isinstance(population, Real),
+        "wide": population.is_wide,
         "candidates": getattr(population, "candidates", 0),
         "rows": sample.rows,
         "verdict": report.verdict,
-        "estimate": needed.estimate if needed else np.nan,
-        "low": needed.low if needed else np.nan,
-        "high": needed.high if needed else np.nan,
+        **dict(zip(("estimate", "low", "high"), _ends(found.rows_needed), strict=True)),
         "ten per parameter": opinions.ten_per_parameter,
         "Green": opinions.green,
         "Riley": opinions.riley.rows if opinions.riley else np.nan,
         "error": found.error.estimate,
-        "true error": true,
-        "error covered": found.error.low <= true <= found.error.high,
-        "regret": errors[k1] / errors.min() - 1,
-        "F-test regret": errors[min(curves.f_test_terms, curves.max_terms)] / errors.min() - 1,
+        "error low": found.error.low,
+        "error high": found.error.high,
+        "evidence": found.forecast,
+        "true error": population.error(report),
+    }
+    if sample.procedure.selects:
+        errors = population.errors_along(report)
+        regrets = errors / errors.min() - 1
+        record["regret"] = regrets[found.forward.model.size]
+        record["F-test regret"] = regrets[min(curves.f_test_terms, curves.max_terms)]
+    return record
+
+
+def _readings(report: Report, truth: Truth, multiple: float) -> dict[str, float]:
+    """Of the learning curve: further on, and for the error that the rows needed really give."""
+    if report.assessment.learning is None:
+        return {}
+    accepting = replace(report.sample.settings, acceptable_error=math.sqrt(truth.errors[1]))
+    _, low, high = _ends(report.assessment.for_goal(accepting).rows_needed)
+    return {"acceptable covered": float(low <= truth.rows_needed <= high)} | {
+        f"error at {times}": report.error_at(times * report.sample.rows) / true
+        for times in (2, 4)
+        if (true := truth.errors.get(times * multiple))
     }
 
 
 def _stability(
-    frame: pd.DataFrame, population: Known, report: Report, rng: np.random.Generator
-) -> dict[str, Any]:
-    options = population.options | {"procedure": report.sample.procedure.name}
-    shuffled = check(frame.take(rng.permutation(len(frame))), "y", **options)
-    seeded = [check(frame, "y", seed=seed, **options).verdict for seed in (1, 2)]
-    return {
-        "order mattered": (shuffled.verdict, shuffled.assessment.rows_needed)
-        != (report.verdict, report.assessment.rows_needed),
-        "seed flipped": {"sufficient", "insufficient"} <= {report.verdict, *seeded},
+    frame: pd.DataFrame, options: dict[str, Any], report: Report, rng: np.random.Generator | None
+) -> dict[str, float]:
+    verdicts = {report.verdict, check(frame, "y", seed=1, **options).verdict}
+    found = {
+        "seed changed": float(len(verdicts) > 1),
+        "seed flipped": float(verdicts == {"sufficient", "insufficient"}),
     }
+    if rng is not None:
+        shuffled = check(frame.take(rng.permutation(len(frame))), "y", **options).assessment
+        found["order mattered"] = float(shuffled.rows_needed != report.assessment.rows_needed)
+    return found
+
+
+def first_looks(population: Real, repeats: int, procedure: str) -> Iterator[dict[str, Any]]:
+    """What a small part of a table says, beside what the table then says."""
+    frame, options = population.reference, population.options | {"procedure": procedure}
+
+    def said(rows: int, seed: int) -> tuple[float, float, float]:
+        part = frame.sample(min(rows, len(frame)), random_state=seed)
+        try:
+            return _ends(check(part, "y", **options).assessment.rows_needed)
+        except InputError:
+            return _ends(None)
+
+    estimate, low, _ = said(WHOLE, 0)
+    for seed in range(1, repeats + 1):
+        first = dict(zip(("estimate", "low", "high"), said(FIRST_LOOK, seed), strict=True))
+        yield first | {"population": population.name, "whole": estimate, "whole low": low}
 
 
 def noise_verdicts(population: Synthetic, rows: int, repeats: int) -> list[str | None]:
     rng = np.random.default_rng([rows, 3])
     return [check(population.table(rows, rng), "y").verdict for _ in range(repeats)]
-
-
-def _mean(records: pd.DataFrame, values: pd.Series) -> float:
-    return float(np.average(values, weights=records["weight"]))
-
-
-def median_factor(records: pd.DataFrame, column: str = "estimate") -> float:
-    """A pilot that gives no figure counts as infinitely far off."""
-    off = np.abs(np.log(records[column] / records["needed"])).fillna(np.inf)
-    return float(np.exp(np.quantile(off, 0.5, weights=records["weight"], method="inverted_cdf")))
-
-
-def figures(records: pd.DataFrame) -> dict[str, float]:
-    """The study's measures, pooled over these pilots."""
-    sized = records[records["multiple"].notna()]
-    answered = sized[sized["estimate"].notna()]
-
-    def sufficient(*multiples: float) -> float:
-        some = sized[sized["multiple"].isin(multiples)]
-        return _mean(some, some["verdict"] == "sufficient")
-
-    return {
-        "sufficient at half": sufficient(0.25, 0.5),
-        "sufficient at twice": sufficient(2),
-        "sufficient at four times": sufficient(4),
-        "factor": median_factor(sized),
-        "range covers": _mean(
-            answered, answered["needed"].between(answered["low"], answered["high"])
-        ),
-        "interval covers": _mean(records, records["error covered"]),
-        "regret": _mean(records, records["regret"]),
-        "F-test regret": _mean(records, records["F-test regret"]),
-        "order mattered": float(records["order mattered"].sum()),
-        "seed flipped": float(records["seed flipped"].sum()),
-        "tried for stability": float(records["seed flipped"].count()),
-    }
-
-
-def bias_by_size(records: pd.DataFrame) -> dict[int, float]:
-    """Mean estimate over mean true error, less 1, averaged over the populations."""
-    means = records[records["multiple"].isna()].groupby(["rows", "population"])
-    ratio = means["error"].mean() / means["true error"].mean()
-    return (ratio.groupby("rows").mean() - 1).to_dict()

@@ -1,15 +1,47 @@
 """The rows that a population really needs, found by running the procedure on many samples."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from core import Settings
 from core.models.procedures import PROCEDURES
+from core.sample.prepare import prepare
+from core.validation.evaluate import recommend
 
-from .populations import Known, Real
+from .populations import Known
 
-TOLERANCE = Settings("y").tolerance
+TOLERANCE = Settings.tolerance
+
+
+@dataclass(frozen=True)
+class Truth:
+    rows_needed: int
+    errors: dict[float, float]  # the mean true error at these multiples of the rows needed
+
+
+class Equation(NamedTuple):
+    intercept: float
+    coefficients: dict[str, float]
+
+
+def recommended_model(frame: pd.DataFrame, settings: Settings) -> Equation:
+    """Without the rest of a check: near the rows needed, signal is certain."""
+    sample = prepare(frame, settings)
+    model = recommend(sample.procedure, sample.design, sample.units)
+    intercept, *slopes = sample.design.unscaled(model.coefficients)
+    return Equation(intercept, dict(zip(sample.labels, slopes, strict=True)))
+
+
+def _mean(draw: Callable[[], float], least: int, most: int, precision: float = 0.03) -> float:
+    draws = [draw() for _ in range(least)]
+    while len(draws) < most and np.std(draws) > precision * np.mean(draws) * np.sqrt(len(draws)):
+        draws.append(draw())
+    return float(np.mean(draws))
 
 
 def solve_rows(
@@ -17,39 +49,42 @@ def solve_rows(
     start: int = 200,
     repeats: int = 600,
     fewest: int = 20,
-    precision: float = 0.03,
+    least: int = 10,
 ) -> int:
     """The rows at which the mean of `shortfall(rows)`, a random draw, meets the tolerance.
 
     Three rough rounds come near. Six more take ever smaller steps (Robbins–Monro), which assumes
-    nothing of how fast the shortfall falls. A round ends once its mean is known to `precision`.
+    nothing of how fast the shortfall falls. After `least` draws, a round ends once it is precise.
     """
 
     def mean_ratio(rows: float, count: int) -> float:
-        draws: list[float] = []
-        while len(draws) < count and (len(draws) < 10 or _relative_error(draws) > precision):
-            draws.append(shortfall(max(fewest, round(rows))))
-        return float(np.mean(draws)) / TOLERANCE
+        draw = partial(shortfall, max(fewest, round(rows)))
+        return _mean(draw, min(least, count), count) / TOLERANCE
 
     rows = float(start)
     for count in (repeats // 60, repeats // 30, repeats // 15):
-        rows *= np.clip(mean_ratio(rows, max(count, 10)), 0.2, 8) ** 0.8
+        rows *= np.clip(mean_ratio(rows, max(count, 4)), 0.2, 8) ** 0.8
     for step in range(1, 7):
         rows *= np.exp(min(mean_ratio(rows, repeats // 6) - 1, 1.5) / (step + 0.25))
     return max(fewest, round(rows))
 
 
-def _relative_error(draws: list[float]) -> float:
-    return float(np.std(draws) / np.mean(draws) / np.sqrt(len(draws)))
-
-
-def true_rows_needed(population: Known, repeats: int = 600, procedure: str = "forward") -> int:
-    """Near the rows needed signal is certain, so the procedure runs without the test for it."""
-    rng = np.random.default_rng(1)
+def truth_of(population: Known, procedure: str = "forward", repeats: int = 1200) -> Truth:
+    """A wide table's samples cost far more, and differ less, so fewer of them are drawn."""
+    rng, fit = np.random.default_rng(1), PROCEDURES[procedure]
+    repeats //= 8 if population.is_wide else 1
+    fewest = 20 if fit.tunes else population.columns + 10
 
     def shortfall(rows: int) -> float:
-        return population.rehearse(PROCEDURES[procedure], rows, rng) / population.stake
+        return population.rehearse(fit, rows, rng) / population.stake
 
-    if isinstance(population, Real):  # rare samples miss by a great deal, and must be waited for
-        return solve_rows(shortfall, repeats=5 * repeats, precision=0)
-    return solve_rows(shortfall, repeats=repeats)
+    needed = solve_rows(
+        shortfall, max(10 * population.columns, 200), repeats, fewest, repeats // 15
+    )
+    shortfalls = {1: TOLERANCE}
+    for multiple in (0.5, 2, 4):
+        count = max(round(repeats / 30 / multiple**2), 3)
+        draw = partial(shortfall, max(round(needed * multiple), fewest))
+        shortfalls[multiple] = _mean(draw, count, count)
+    errors = {at: population.floor + each * population.stake for at, each in shortfalls.items()}
+    return Truth(needed, errors)

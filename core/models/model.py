@@ -11,6 +11,7 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..family import Family
+from ..rows.trends import trends
 from ..sample.encoder import Encoder, RowNotes
 from ..sample.missing_codes import without_codes
 from ..sample.past import Continuation
@@ -46,7 +47,7 @@ class Model:
         left = design.family.residuals(coefficients, design.columns)
         error = max(left @ left, 1e-8 * design.y @ design.y) * design.error_unit / design.rows
         figures = math.ceil(math.log10(max(100 * largest / math.sqrt(error), 1e3))) + 1
-        encoder = sample.encoder(sample.terms_at(terms))
+        encoder = sample.encoder(sample.terms_at(terms)).following(trends(sample))
         return cls(encoder, design.family, float(values[0]), named, misses, min(figures, 15))
 
     @property

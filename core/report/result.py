@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..diagnostics.diagnostics import Diagnostics
+from ..errors import InputError
 from ..models.model import Model
 from ..notes import Note, Weight, by_weight, sentences
 from ..sample.sample import Sample
@@ -41,6 +45,19 @@ class Result:
     def predict(self, new_rows: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
         """`prediction`, `low`, `high` and `note` for each row, in the response's own units."""
         return self.model.predict(new_rows, level)
+
+    def error_at(self, rows: ArrayLike) -> Any:
+        """The learning curve: the mean squared error to expect from a model of so many rows.
+
+        A number for a number, an array for several. It is the same whatever the goal.
+        """
+        if (learning := self.assessment.learning) is None:
+            hint = " Give assumed_r2 to plan for a signal." * (self.verdict == "no signal")
+            raise InputError(f"There is no learning curve. {self.wording.headline}{hint}")
+        wanted = np.asarray(rows)
+        if wanted.dtype.kind not in "iuf" or not (wanted >= 1).all():
+            raise InputError(f"The rows must be a number, 1 or more, not {rows!r}.")
+        return learning.error_at(wanted) if wanted.ndim else float(learning.error_at(wanted))
 
     @cached_property
     def in_sample(self) -> tuple[float, float]:

@@ -1,8 +1,8 @@
 """What was learned from the fitted rows, and how any other rows become the same columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,13 @@ from .terms import Term
 from .variables import Variable, read_date, read_factor, read_number
 
 _FAR = 0.25  # of the fitted range, beyond either end of it
+
+Ends = TypeVar("Ends", float, Floats)
+
+
+def limits(low: Ends, high: Ends) -> tuple[Ends, Ends]:
+    """Where a value is held when predicting, for this fitted range."""
+    return low - _FAR * (high - low), high + _FAR * (high - low)
 
 
 class RowNotes:
@@ -40,6 +47,7 @@ class Input:
     low: float
     high: float
     fill: float  # the mean, or the most common level
+    is_trend: bool = False  # in time, and so followed past its range
 
     @classmethod
     def of(cls, variable: Variable, weights: Floats | None) -> Self:
@@ -74,14 +82,14 @@ class Input:
         return values
 
     def completed(self, values: Floats, functions: set[str], notes: RowNotes) -> Variable:
-        """With a value in every row, and one for which these functions are defined."""
+        """With a value in every row: none wild, and none for which these functions fail."""
         name, gaps = quoted(self.kind.name), np.isnan(values)
         notes.add(
             gaps, f"{name} is missing, so {self._usual} stands in and the interval is too narrow."
         )
         values = np.where(gaps, self.fill, values)
-        reach = _FAR * (self.high - self.low)
-        far = (values < self.low - reach) | (values > self.high + reach)
+        low, high = limits(self.low, self.high)
+        far = (values < low) | (values > high)
         undefined = np.zeros(len(values), bool)
         if "sqrt" in functions:
             undefined |= values < 0
@@ -89,11 +97,19 @@ class Input:
             undefined |= values * np.sign(self.high) <= 0
         what = f"The change in {name}" if self.kind.is_change else name
         outside = f"{what} lies far outside the fitted range, {self._range}"
-        notes.add(far & ~undefined, f"{outside}, so the prediction may be far off.")
         notes.add(undefined, f"{outside}, and was taken as the nearer end of it.")
-        return replace(
-            self.kind, values=np.where(undefined, values.clip(self.low, self.high), values)
+        values, far = (
+            np.where(undefined, values.clip(self.low, self.high), values),
+            far & ~undefined,
         )
+        if self.is_trend:
+            notes.add(far, f"{outside}, so the prediction may be far off.")
+            return replace(self.kind, values=values)
+        for rows, limit in ((values < low, low), (values > high, high)):
+            notes.add(
+                rows, f"{outside}, and was held at {limit:.4g}. The prediction may be far off."
+            )
+        return replace(self.kind, values=values.clip(low, high))
 
     @property
     def _usual(self) -> str:
@@ -127,6 +143,13 @@ class Encoder:
         used = {name for term in terms for name in term.sources}
         inputs = {name: Input.of(each, weights) for name, each in variables.items() if name in used}
         return cls(tuple(terms), inputs, settings, past)
+
+    def following(self, trends: Collection[str]) -> Self:
+        """With these columns followed past their range, and not held."""
+        inputs = {
+            name: replace(each, is_trend=name in trends) for name, each in self.inputs.items()
+        }
+        return replace(self, inputs=inputs)
 
     def encode(self, frame: pd.DataFrame, notes: RowNotes, series: Continuation | None) -> Floats:
         """Row by label of the terms."""

@@ -1,7 +1,7 @@
 """From the curves to the verdict."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -9,17 +9,13 @@ from ..arrays import Ints
 from ..models.forward.path import Path
 from ..progress import Progress, silent
 from ..sample.sample import Sample
+from ..settings import Settings
 from ..validation.curves import Curves
 from .dependence import Dependence, measure_dependence
 from .expected_error import ExpectedError, expected_error
+from .forecast import Forecast, observed_forecast, supposed_forecast
 from .learning import LearningCurve
-from .rows_needed import (
-    FEWEST_GROUPS,
-    RowsNeeded,
-    fewest_rows,
-    rows_for_observed_signal,
-    rows_for_supposed_signal,
-)
+from .rows_needed import FEWEST_GROUPS, RowsNeeded, fewest_rows
 from .signal import Signal, look_for_signal
 from .slow_series import unseen_error
 from .tails import LoneValue, lone_value
@@ -44,8 +40,21 @@ class Assessment:
     f_test_error: ExpectedError  # of the model at which the F test stops
     r2_ceiling: float  # the largest R² that these candidates could be hiding
     lone_value: LoneValue | None
+    forecast: Forecast | None = None  # for `assumed_r2` where the verdict is "no signal"
+    goal: float = 0.0  # the mean squared error that counts as enough
     rows_needed: RowsNeeded | None = None
-    learning: LearningCurve | None = None  # for `assumed_r2` where the verdict is "no signal"
+
+    def for_goal(self, settings: Settings) -> Self:
+        """The same findings, with the rows needed and the verdict for these settings' goal."""
+        if (forecast := self.forecast) is None:
+            return self
+        needed = forecast.rows_needed(settings)
+        verdict = needed.verdict_for(forecast.rows) if self.signal.found else self.verdict
+        return replace(self, verdict=verdict, goal=forecast.goal(settings), rows_needed=needed)
+
+    @property
+    def learning(self) -> LearningCurve | None:
+        return self.forecast.curve if self.forecast else None
 
     @property
     def term_numbers(self) -> Ints:
@@ -97,15 +106,19 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
     if obstacle or not (signal.found or supposed):
         return found
     if supposed and not signal.found:
-        needed, learning = rows_for_supposed_signal(
-            sample, curves, supposed, dependence, rehearsal_rng, progress
+        forecast = supposed_forecast(sample, curves, supposed, dependence, rehearsal_rng, progress)
+    else:
+        forecast = observed_forecast(
+            sample,
+            curves,
+            error,
+            forward_error,
+            dependence,
+            found.lone_value,
+            rehearsal_rng,
+            progress,
         )
-        return replace(found, rows_needed=needed, learning=learning)
-    needed, learning = rows_for_observed_signal(
-        sample, curves, error, forward_error, dependence, found.lone_value, rehearsal_rng, progress
-    )
-    verdict = needed.verdict_for(sample.rows)
-    return replace(found, verdict=verdict, rows_needed=needed, learning=learning)
+    return replace(found, forecast=forecast).for_goal(sample.settings)
 
 
 def _obstacle(sample: Sample, curves: Curves) -> Obstacle | None:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 
 _ORDINARY = 8  # four times the influence of the average row
 
@@ -21,7 +21,6 @@ class Miniature:
     keep their mean, and the coefficients their variance.
     """
 
-    rows: float
     drawn: int
     cumulative: Floats  # the chances of the population's rows
     scale: Floats
@@ -33,21 +32,21 @@ class Miniature:
         cls, residuals: Floats, basis: Floats, orthogonal: bool, rows: float, drawn: int
     ) -> Self:
         """`basis` spans the candidates. If it is `orthogonal`, the noise is made so to them."""
-        leverage, squares = np.einsum("ij,ij->i", basis, basis), residuals * residuals
+        leverage, squares = np.vecdot(basis, basis), residuals * residuals
         influence = leverage / leverage.mean() * (1 + squares / squares.mean())
         rate = np.clip(influence / _ORDINARY, 1.0, max(rows / drawn, 1.0))
         rate /= rate.mean()
-        scale = rate**-0.5
+        scale = 1 / np.sqrt(rate)
         if orthogonal:  # again, as the rows now count differently
             residuals = residuals - scale * (basis @ (residuals / scale @ basis))
         cumulative = rate.cumsum()
         noise = residuals * math.sqrt(drawn / rows)
-        return cls(rows, drawn, cumulative / cumulative[-1], scale, noise, not orthogonal)
+        return cls(drawn, cumulative / cumulative[-1], scale, noise, not orthogonal)
 
     def draw(
         self, columns: Floats, fitted: Floats, rng: np.random.Generator
-    ) -> tuple[Floats, Floats]:
-        """New design columns, with `fitted` plus noise as the response, and that noise."""
+    ) -> tuple[Floats, Floats, Ints]:
+        """New design columns with `fitted` plus noise as the response, that noise, and the rows."""
         pick = self.cumulative.searchsorted(rng.random(self.drawn), "right")
         noise = self.noise[pick]
         if self.random_signs:
@@ -56,4 +55,10 @@ class Miniature:
         columns[:, -1] = fitted[pick]
         columns *= self.scale[pick, None]
         columns[:, -1] += noise
-        return columns, noise
+        return columns, noise, pick
+
+    def luck(self, basis: Floats, leverage: Floats, noise: Floats, pick: Ints) -> float:
+        """How far this draw's noise moves a fit to `basis`, less the average over all draws."""
+        moved = (noise * self.scale[pick]) @ basis[pick]
+        usual = self.drawn * float(self.noise**2 @ leverage) / len(basis)
+        return (float(moved @ moved) - usual) * len(basis) / self.drawn**2

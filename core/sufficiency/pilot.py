@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import TINY, Floats, Ints
 from ..models.procedure import Procedure
+from ..models.size_rule import WELL_PAST
 from ..sample.design import Design, Layout
 from ..sample.sample import Sample
 from ..sample.units import Units
 from ..validation.curves import Curves
 from ..validation.evaluate import Chosen, recommend
 from .basis import unit_length, whitening
+from .holding import Holding
 from .miniature import Miniature
 from .population import Population
 
@@ -24,8 +26,8 @@ _SCREENED_TO = 120  # useless terms kept
 _UNFELT = 0.1  # a squared t value at which a term enters by luck alone
 _PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
 _FEWEST_DRAWN = 8
+_AMPLE, _AMPLE_PER_PARAMETER = 400, 10  # rows, past which a draw is a miniature
 _ROWS_PER_COLUMN = 6  # of the sample, below which its resamples are too alike to stand for new ones
-_NARROWED = 5, 40  # the fewest and the most columns that then stand for them all
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,8 @@ class Resample:
     rows: float  # that it stands for
     kept: Ints  # its columns, among the population's
     best: Floats  # the coefficients of the best model, for all the population's columns
+    whole: Floats  # with all those columns
+    luck: float  # the part of its excess that its noise alone foretells: 0 on average
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +53,14 @@ class Pilot(Population[Resample]):
     """
 
     design: Design
+    holding: Holding
     factor: Floats  # gives any prediction the same length as the rows do
     coefficients: Floats
     predictions: Floats
     residuals: Floats
     basis: Floats  # of the candidates: orthonormal if `orthogonal`, else each at unit length
     orthogonal: bool
+    felt: Floats  # a basis of the columns that are likely to be in the model
     _miniatures: dict[float, Miniature] = field(default_factory=dict)
 
     @cached_property
@@ -71,10 +77,6 @@ class Pilot(Population[Resample]):
         return _FEWEST_DRAWN + self.design.layout.forced_columns
 
     @abstractmethod
-    def terms(self, rows: float) -> int:
-        """About how many a draw's model has."""
-
-    @abstractmethod
     def work(self, procedure: Procedure[Any], rows: float) -> float:
         """About how many nanoseconds one rehearsal takes."""
 
@@ -82,21 +84,34 @@ class Pilot(Population[Resample]):
     def _drawn(self, rows: float) -> int:
         """How many rows stand for so many."""
 
-    def _miniature(self, rows: float) -> Miniature:
+    @cached_property
+    def _leverage(self) -> Floats:
+        leverage: Floats = np.vecdot(self.felt, self.felt)
+        return leverage
+
+    def _resampled(self, rows: float, rng: np.random.Generator) -> tuple[Floats, Floats, float]:
+        """The columns, the noise in the last of them, and its luck."""
         if rows not in self._miniatures:
             self._miniatures.clear()
             found = self.residuals, self.basis, self.orthogonal
             self._miniatures[rows] = Miniature.of(*found, rows, self._drawn(rows))
-        return self._miniatures[rows]
+        plan = self._miniatures[rows]
+        columns, noise, pick = plan.draw(self.design.columns, self.predictions, rng)
+        return columns, noise, plan.luck(self.felt, self._leverage, noise, pick)
 
     def excess_loss(self, draw: Resample, model: Chosen[Any]) -> float:
-        wrong = -draw.best
-        wrong[draw.kept] += model.coefficients
-        miss = self.factor @ wrong
+        coefficients = np.zeros(len(draw.best))
+        coefficients[draw.kept] = model.coefficients
+        miss = self.factor @ (coefficients - draw.best)
+        rows, held = self.holding.beyond(draw.whole, coefficients)
+        x = self.design.x[rows]
+        # Noise with a random sign adds as much to the error of any prediction.
+        y = x @ draw.best + self.residuals[rows] * self.orthogonal
+        saved = ((y - x @ coefficients) ** 2 - (y - held[:, :-1] @ coefficients) ** 2).sum()
         # Estimating r parameters costs r/(n − r), not r/n: take out what the short cut added.
         rank, drawn = model.parameters, draw.design.rows
         crowding = (1 - rank / drawn) / (1 - rank / draw.rows) if draw.rows > drawn else 1.0
-        return float(miss @ miss / self.design.rows * crowding)
+        return float((miss @ miss - saved) / self.design.rows * crowding)
 
 
 class ScreenedPilot(Pilot):
@@ -109,34 +124,40 @@ class ScreenedPilot(Pilot):
         by_term: Floats = np.add.reduceat(squares, self.design.layout.starts[:-1])
         return by_term / (self.floor * self.design.rows)
 
-    def terms(self, rows: float) -> int:
+    def _terms(self, rows: float) -> int:
+        """About how many a draw's model has."""
         worth = self._strengths[self.design.layout.forced :] * rows > 2
         return int(min(float(worth.sum()), rows / 2, _SCREENED_ABOVE))
 
     def _parameters(self, rows: float) -> int:
-        return round(self.terms(rows) * float(self.design.layout.widths.mean()))
+        return round(self._terms(rows) * float(self.design.layout.widths.mean()))
 
     def _drawn(self, rows: float) -> int:
-        return round(min(rows, max(400, 10 * self._parameters(rows) + 2 * self.fewest)))
+        return round(
+            min(rows, max(_AMPLE, _AMPLE_PER_PARAMETER * (self._parameters(rows) + self.fewest)))
+        )
 
     def work(self, procedure: Procedure[Any], rows: float) -> float:
         drawn, parameters = self._drawn(rows), self._parameters(rows)
         width = self.design.columns.shape[1]
-        kept = _SCREENED_TO + 2 * (3 * parameters // 2 + 6) if width > _SCREENED_ABOVE else width
-        return float(2 * drawn * width + procedure.work(drawn, kept, parameters))
+        kept = _SCREENED_TO + 2 * parameters if width > _SCREENED_ABOVE else width
+        return float(drawn * width + procedure.work(drawn, kept, parameters))
 
     def draw(self, rows: float, rng: np.random.Generator) -> Resample:
         layout, kept = self.design.layout, np.arange(len(self.coefficients))
-        columns, noise = self._miniature(rows).draw(self.design.columns, self.predictions, rng)
+        whole, noise, luck = self._resampled(rows, rng)
+        columns = whole
         if len(kept) > _SCREENED_ABOVE:
             terms = self._contenders(columns[:, :-1], noise, rows)
             kept, layout = layout.columns_of(terms), layout.reordered(terms)
             columns = columns.take(np.append(kept, -1), axis=1)
         design = replace(self.design, columns=columns, layout=layout)
-        return Resample(design, Units.rows(len(columns)), rows, kept, self.coefficients)
+        return Resample(
+            design, Units.rows(len(columns)), rows, kept, self.coefficients, whole, luck
+        )
 
     def fitted(self, procedure: Procedure[Any], draw: Resample) -> Chosen[Any]:
-        hint = 3 * self.terms(draw.rows) // 2 + 6
+        hint = round(self._terms(draw.rows) / WELL_PAST) + _FEWEST_DRAWN
         return recommend(procedure, draw.design, draw.units, hint, self.stake)
 
     def _contenders(self, x: Floats, noise: Floats, rows: float) -> Ints:
@@ -161,7 +182,10 @@ class NarrowedPilot(Pilot):
     @cached_property
     def _width(self) -> int:
         """Of a draw, the intercept included."""
-        room = int(np.clip(self.design.rows // _ROWS_PER_COLUMN, *_NARROWED))
+        room = min(
+            max(self.design.rows // _ROWS_PER_COLUMN, _ROWS_PER_COLUMN),
+            _AMPLE // _AMPLE_PER_PARAMETER,
+        )
         return min(len(self.coefficients), 1 + room)
 
     @property
@@ -172,21 +196,18 @@ class NarrowedPilot(Pilot):
     def fewest(self) -> int:
         return max(super().fewest, math.ceil(_FEWEST_DRAWN / self._share))
 
-    def terms(self, rows: float) -> int:
-        return self._width
-
     def _drawn(self, rows: float) -> int:
-        return round(min(rows * self._share, max(400, 10 * self._width)))
+        return round(min(rows * self._share, _AMPLE))
 
     def work(self, procedure: Procedure[Any], rows: float) -> float:
         drawn, width = self._drawn(rows), len(self.coefficients)
-        narrowing = (self._share < 1) * (1.5e5 + len(self.factor) * (width + self._width**2))
-        return 2 * drawn * width + narrowing + procedure.work(drawn, self._width, self._width)
+        narrowing = (self._share < 1) * len(self.factor) * (width + self._width**2)
+        return drawn * width + narrowing + procedure.work(drawn, self._width, self._width)
 
     def draw(self, rows: float, rng: np.random.Generator) -> Resample:
         layout, best, width = self.design.layout, self.coefficients, len(self.coefficients)
-        columns, noise = self._miniature(rows).draw(self.design.columns, self.predictions, rng)
-        kept = np.arange(width)
+        whole, noise, luck = self._resampled(rows, rng)
+        columns, kept = whole, np.arange(width)
         if self._share < 1:
             kept = np.append(0, 1 + np.sort(rng.choice(width - 1, self._width - 1, replace=False)))
             best, columns = self._best_among(kept), columns.take(np.append(kept, -1), axis=1)
@@ -194,7 +215,9 @@ class NarrowedPilot(Pilot):
             forced = int((kept[1:-1] < layout.forced_columns).sum())
             layout = Layout.of(np.ones(len(kept) - 1, np.int64), forced)
         design = replace(self.design, columns=columns, layout=layout)
-        return Resample(design, Units.rows(len(columns)), rows * self._share, kept, best)
+        return Resample(
+            design, Units.rows(len(columns)), rows * self._share, kept, best, whole, luck
+        )
 
     def _best_among(self, kept: Ints) -> Floats:
         """What these columns can follow of the signal, raised to its full strength."""
@@ -202,11 +225,11 @@ class NarrowedPilot(Pilot):
         products = part.T @ part
         slopes = np.linalg.solve(products + 1e-9 * np.diag(1 + products.diagonal()), signal @ part)
         best = np.zeros(len(self.coefficients))
-        best[kept] = slopes * math.sqrt(signal @ signal / max(slopes @ products @ slopes, 1e-300))
+        best[kept] = slopes * math.sqrt(signal @ signal / max(slopes @ products @ slopes, TINY))
         return best
 
 
-def observed_pilot(sample: Sample, curves: Curves, k: int, r2: float) -> Pilot:
+def observed_pilot(sample: Sample, curves: Curves, holding: Holding, k: int, r2: float) -> Pilot:
     """The refits' average model, over k terms and every larger size that predicts about as well.
 
     Terms that chance chose count for little in it, and small effects that K1 leaves out for some.
@@ -215,25 +238,29 @@ def observed_pilot(sample: Sample, curves: Curves, k: int, r2: float) -> Pilot:
     weights = (d.min() / d) ** (sample.rows / _PATIENCE)
     weights[0] = 1.0
     average = np.sum([weights @ fit.coefficients[k:] for fit in curves.refits], axis=0)
-    return _pilot(sample, curves, average, r2)
+    return _pilot(sample, curves, holding, average, r2)
 
 
-def supposed_pilot(sample: Sample, curves: Curves, r2: float, rng: np.random.Generator) -> Pilot:
+def supposed_pilot(
+    sample: Sample, curves: Curves, holding: Holding, r2: float, rng: np.random.Generator
+) -> Pilot:
     """Effects of sizes 1, 1/2, 1/3, … on the candidates, as the sample says nothing about them."""
     x = sample.design.x
     lengths = np.sqrt(np.einsum("ij,ij->j", x, x))
     effects = rng.choice([-1.0, 1.0], len(lengths)) / np.append(
         1, 1 + rng.permutation(len(lengths) - 1)
     )
-    return _pilot(sample, curves, effects / np.where(lengths > 0, lengths, np.inf), r2)
+    return _pilot(sample, curves, holding, effects / np.where(lengths > 0, lengths, np.inf), r2)
 
 
-def _pilot(sample: Sample, curves: Curves, coefficients: Floats, r2: float) -> Pilot:
+def _pilot(
+    sample: Sample, curves: Curves, holding: Holding, coefficients: Floats, r2: float
+) -> Pilot:
     design, residuals = sample.design, curves.residuals
     coefficients[0] = 0.0
     fitted = design.x @ coefficients
     variance = float(design.y @ design.y)
-    strength = math.sqrt(r2 * variance / max(float(fitted @ fitted), 1e-300))
+    strength = math.sqrt(r2 * variance / max(float(fitted @ fitted), TINY))
     x = unit_length(design.x)
     if (whiten := whitening(x)) is not None:
         x = x @ whiten
@@ -241,5 +268,7 @@ def _pilot(sample: Sample, curves: Curves, coefficients: Floats, r2: float) -> P
     residuals = residuals * math.sqrt((1 - r2) * variance / (residuals @ residuals))
     factor = curves.path.factor[:, :-1]
     coefficients, fitted = coefficients * strength, fitted * strength
-    kind = ScreenedPilot if sample.procedure.selects else NarrowedPilot
-    return kind(design, factor, coefficients, fitted, residuals, x, whiten is not None)
+    found = design, holding, factor, coefficients, fitted, residuals, x, whiten is not None
+    if sample.procedure.selects:
+        return ScreenedPilot(*found, curves.path.orthonormal(design.columns, curves.k1)[0])
+    return NarrowedPilot(*found, x)

@@ -14,10 +14,11 @@ from ..models.procedures import FORWARD
 from ..progress import Progress, silent
 from ..sample.design import Design
 from ..sample.sample import Sample
-from ..sample.splits import PARTS, Split, repeated_fifths
+from ..sample.splits import PARTS, Split, repeated_fifths, testing_on
 from ..validation.curves import Curves
-from ..validation.evaluate import Chosen, Refit, cross_validate, refit_each
+from ..validation.evaluate import FEW_PARTS, Chosen, Refit, cross_validate, refit, refit_each
 from ..validation.trace import SUBSAMPLES
+from .holding import Holding
 
 _WORK = 3e7  # for the repeats, counted in about nanoseconds
 _MOST_REPEATS = 20
@@ -26,7 +27,7 @@ _MOST_REPEATS = 20
 @dataclass(frozen=True, eq=False)
 class Trial(Generic[F]):
     procedure: Procedure[F]
-    design: Design
+    holding: Holding
     model: Chosen[F]
     terms: float  # that it picks, or about as many parameters
     held_out: Floats  # Algorithm 2's residuals at the size that it prefers
@@ -36,18 +37,23 @@ class Trial(Generic[F]):
     sizes: Sequence[int]  # of the model in each refit
 
     @property
+    def design(self) -> Design:
+        return self.holding.design
+
+    @property
     def splits(self) -> list[Split]:
         return [fit.split for fit in self.refits]
 
     @property
     def fold_residuals(self) -> Floats:
         """Refit by row; NaN where a row was not tested on."""
-        coefficients = [
-            fit.coefficients[self.procedure.size_in_fold(fit.fits, size)]
+        residuals = [
+            self.holding.tested(
+                fit.split, fit.coefficients[self.procedure.size_in_fold(fit.fits, size)]
+            )
             for fit, size in zip(self.refits, self.sizes, strict=True)
         ]
-        residuals = self.design.family.residuals(np.array(coefficients), self.design.columns)
-        return np.where([split.test for split in self.splits], residuals, np.nan)
+        return np.array(residuals)
 
 
 def forward_trials(
@@ -55,12 +61,16 @@ def forward_trials(
 ) -> tuple[Trial[Path], Trial[Path]]:
     """Forward selection stopped at k terms, and stopped by the F test."""
     design, refits = sample.design, _repeated_folds(sample, curves, rng)
+    holding = Holding.of(sample)
 
     def stopping_at(sizes: list[int], model: int) -> Trial[Path]:
-        error = curves.cross_validation.d[round(float(np.median(sizes)))] / design.error_unit
+        error = (
+            curves.cross_validation.d[min(round(float(np.median(sizes))), curves.max_terms)]
+            / design.error_unit
+        )
         chosen, terms = Chosen(curves.path, model), float(np.mean(sizes))
         held_out = curves.residuals, error, sample.units.count
-        return Trial(FORWARD, design, chosen, terms, *held_out, refits, sizes)
+        return Trial(FORWARD, holding, chosen, terms, *held_out, refits, sizes)
 
     by_f_test = [fit.fits.f_test_terms() for fit in refits]
     return stopping_at([k] * len(refits), k), stopping_at(by_f_test, curves.f_test_terms)
@@ -80,8 +90,18 @@ def trial_of(
     refits = refit_each(procedure, design, splits, model.size, progress)
     # Among many columns, tuning one number is about as lucky as picking one term.
     terms, error = float(procedure.tunes), float(validated.losses[model.size].mean())
-    held_out = validated.residuals[model.size].copy(), error, validated.parts
-    return Trial(procedure, design, model, terms, *held_out, refits, [model.size] * len(refits))
+    residuals, holding, units = (
+        validated.residuals[model.size].copy(),
+        Holding.of(sample),
+        sample.units,
+    )
+    if not procedure.tunes:  # these residuals are then the expected error's
+        for unit in holding.outlying(units)[:FEW_PARTS]:
+            split = testing_on(units.codes == unit, units.gap)
+            coefficients = refit(procedure, design, split, model.size).coefficients[model.size]
+            residuals[split.test] = holding.tested(split, coefficients)[split.test]
+    held_out = residuals, error, validated.parts
+    return Trial(procedure, holding, model, terms, *held_out, refits, [model.size] * len(refits))
 
 
 def _repeated_folds(sample: Sample, curves: Curves, rng: np.random.Generator) -> list[Refit[Path]]:
@@ -93,6 +113,9 @@ def _repeated_folds(sample: Sample, curves: Curves, rng: np.random.Generator) ->
     width = design.columns.shape[1]
     work = PARTS * (1.5e5 + design.rows * width * (width + 40) / 25)
     more = max(PARTS * min(int(_WORK / work), _MOST_REPEATS) - SUBSAMPLES, 0)
+    if sample.settings.max_terms and curves.cut_off:  # the F test knows no such limit
+        splits = [fit.split for fit in fits]
+        fits = refit_each(FORWARD, design, splits, 2 * max(curves.f_test_terms, curves.max_terms))
     steps = max(curves.k1, *(fit.fits.f_test_terms() for fit in fits))
     return fits + refit_each(
         FORWARD, design, islice(repeated_fifths(sample.units, rng), more), steps

@@ -48,6 +48,7 @@ def test_rows_needed_for_all_terms_match_the_exact_formula(parameters, r2):
 
 def test_a_fixed_model_is_least_squares_with_its_press():
     frame = sample()
+    frame = frame.clip(frame.quantile(0.02), frame.quantile(0.98), axis=1)  # so that none is held
     report = check(frame, "y", procedure="all")
     peer = sm.OLS(frame.y, sm.add_constant(frame.drop(columns="y"))).fit()
     table = report.tables["coefficients"]

@@ -93,7 +93,7 @@ def test_the_learning_curve_shows_where_you_are_and_where_enough_is(report):
     assert trace(figure, "With 40 more").y[0] ** 2 == pytest.approx(learning.error_at(100))
     assert set(figure.data[0].x) == {needed.low, needed.high}
     low, high = figure.layout.yaxis.range
-    assert low < learning.floor**0.5 < learning.goal**0.5 < high
+    assert low < learning.floor**0.5 < report.assessment.goal**0.5 < high
     assert low < trace(figure, "You are here").y[0] < high
 
 

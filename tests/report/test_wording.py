@@ -27,10 +27,11 @@ def reworded(report, **changes):
     return replace(report, assessment=replace(report.assessment, **changes))
 
 
-def test_a_goal_that_may_be_met_or_never_asks_for_no_fewer_rows_than_there_are(report):
-    words = reworded(report, verdict="borderline", rows_needed=RowsNeeded(None, 220, None)).wording
-    assert "may already be met" in words.need
-    assert "220" not in words.need
+def test_a_goal_that_is_probably_out_of_reach_names_no_number_of_rows(report):
+    needed = RowsNeeded(None, 420, None)
+    words = reworded(report, verdict="insufficient", rows_needed=needed).wording
+    assert "some hope" in words.need
+    assert "420" not in words.need
     assert "unlikely to meet" in words.what_if(100)
 
 
@@ -49,7 +50,7 @@ def test_a_dip_that_is_not_kept_is_called_so(report):
 
     forward = report.assessment.forward
     none = replace(forward, model=replace(forward.model, size=0))
-    without = reworded(report, verdict="no signal", trial=none, forward=none, learning=None)
+    without = reworded(report, verdict="no signal", trial=none, forward=none, forecast=None)
     assert "not kept" in line(without)
     assert "not kept" not in line(report)
 

@@ -83,3 +83,53 @@ def test_one_wild_fold_does_not_decide_the_expected_error():
     frame.loc[0, "f"] = 300.0
     errors = [check(frame, "y", seed=seed).assessment.error.estimate for seed in range(6)]
     assert max(errors) < 1.2 * min(errors)
+
+
+def test_a_wild_value_is_held_with_a_note_and_ordinary_ones_are_not():
+    frame = long_tailed(200)
+    report = check(frame, "y", procedure="all")
+    new = pd.DataFrame({"a": [1.0, frame.a.max() * 1.1, 1e6], "b": 1.0, "c": 1.0})
+    held = new.assign(a=new.a.clip(upper=frame.a.max() + np.ptp(frame.a) / 4))
+    peer = sm.OLS(frame.y, sm.add_constant(frame[["a", "b", "c"]])).fit()
+    found = report.predict(new)
+    assert list(found.prediction) == pytest.approx(
+        list(peer.predict(sm.add_constant(held, has_constant="add")))
+    )
+    assert ["was held at" in note for note in found.note] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "options"),
+    [("season", 1950, {}), ("t", 0, {}), ("gdp", 0, {"time": "when"})],
+)
+def test_a_trend_in_time_still_extrapolates(name, start, options):
+    steps = np.arange(60.0)
+    y = 2 * steps + np.random.default_rng(0).normal(size=60)
+    frame = pd.DataFrame({name: start + steps, "when": steps, "y": y})
+    report = check(frame, "y", [name], **options)
+    found = report.predict(pd.DataFrame({name: [start + 200.0], "when": 200.0}))
+    assert found.prediction[0] == pytest.approx(400, rel=0.02) and "far outside" in found.note[0]
+
+
+@pytest.mark.parametrize("procedure", ["forward", "all"])
+def test_the_expected_error_is_that_of_the_model_that_holds(procedure):
+    frame = long_tailed(80, seed=2).assign(w=np.linspace(1, 3, 80))
+    frame.loc[5, "b"] = 2 * frame.b.max()
+    report = check(frame, "y", weights="w", procedure=procedure)
+    sample, trial = report.sample, report.assessment.trial
+    rows, weights = frame.iloc[sample.positions], sample.design.root_weights
+
+    def misses(train, names):
+        fitted = rows[train][names]
+        peer = sm.WLS(rows.y[train], sm.add_constant(fitted), rows.w[train]).fit()
+        reach = (fitted.max() - fitted.min()) / 4
+        held = rows[names].clip(fitted.min() - reach, fitted.max() + reach, axis=1)
+        return (rows.y - peer.predict(sm.add_constant(held))).to_numpy() * weights
+
+    if procedure == "all":
+        expected = [misses(np.arange(80) != row, ["a", "b", "c"])[row] for row in range(80)]
+        assert report.assessment.error.estimate == pytest.approx(np.mean(np.square(expected)))
+    for fit, found in list(zip(trial.refits, trial.fold_residuals, strict=True))[:10]:
+        names = [term.name for term in sample.terms_at(fit.fits.order[: report.k1])]
+        test = fit.split.test
+        assert found[test] * sample.design.scale[-1] == pytest.approx(misses(~test, names)[test])

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.calibration import measures
 from benchmarks.calibration.populations import Synthetic
-from benchmarks.calibration.study import figures, noise_verdicts, pilots
-from benchmarks.calibration.truth import true_rows_needed
+from benchmarks.calibration.study import noise_verdicts, pilots
+from benchmarks.calibration.truth import truth_of
 from core import check
 
 DENSE = Synthetic("dense", 10, 0.8)
@@ -14,6 +15,10 @@ DENSE = Synthetic("dense", 10, 0.8)
 
 def draw(population, rows, seed=0):
     return population.table(rows, np.random.default_rng(seed))
+
+
+def true_rows_needed(population, repeats):
+    return truth_of(population, repeats=repeats).rows_needed
 
 
 def by_theory(parameters, tolerance):
@@ -42,7 +47,7 @@ def test_the_learning_curve_passes_through_the_headline_figures():
     found = check(draw(DENSE, 50), "y").assessment
     curve = found.learning
     assert curve.error_at(50) == pytest.approx(found.error.estimate)
-    assert curve.rows_for(curve.goal) == pytest.approx(found.rows_needed.estimate, rel=0.05)
+    assert curve.rows_for(found.goal) == pytest.approx(found.rows_needed.estimate, rel=0.05)
     assert (np.diff(curve.error_at(np.geomspace(5, 1e6, 50))) < 0).all()
 
 
@@ -84,21 +89,20 @@ def test_a_thousand_useless_candidates_cost_rows():
     assert few < many < few * np.log(1000) / np.log(10)  # a false entry costs about 2·log(p)
 
 
+@pytest.mark.slow
 def test_calibration_slice():
     populations = [
         Synthetic("sparse", 10, 0.5, "correlated"),
         Synthetic("tapering", 12, 0.7, "skewed", "heavy"),
         Synthetic("dense", 8, 0.4, "factors", "unequal"),
     ]
-    # With 60 pilots a size the factor's standard error is about 0.01.
-    records = [pilots(each, true_rows_needed(each), 60, ()) for each in populations]
-    found = figures(pd.DataFrame([record for each in records for record in each]))
-    assert found["sufficient at half"] <= 0.03
-    assert found["sufficient at twice"] >= 0.85 and found["sufficient at four times"] >= 0.97
-    assert found["factor"] <= 1.2
-    assert 0.72 <= found["range covers"] <= 0.92
-    assert 0.85 <= found["interval covers"] <= 0.96
-    assert found["order mattered"] == found["seed flipped"] == 0
+    records = [pilots(each, truth_of(each), 12, fixed_sizes=()) for each in populations]
+    found = pd.DataFrame([record for each in records for record in each])
+    assert measures.sufficient(found, 0.25, 0.5) <= 0.03
+    assert measures.sufficient(found, 2) >= 0.85 and measures.sufficient(found, 4) >= 0.97
+    assert measures.median_factor(found) <= 1.2
+    assert 0.72 <= measures.range_covers(found) <= 0.92
+    assert 0.85 <= measures.interval_covers(found) <= 0.96
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def algorithms(sample: Sample, curves: Curves, *, zoom: bool = True) -> dict[str
         shared,
         title="2. Leave one out",
         look_for=f"Test on each {_LEFT_OUT[sample.units.structure]} in turn, choosing the terms "
-        "afresh every time. The verdict uses this K1.",
+        "afresh every time. This K1 is the one recommended, unless its dip could be chance.",
         **common,
     )
     hover = _hover(curves.order, Curve(third.criterion, curves.in_sample.baseline))

@@ -18,7 +18,7 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
     if learning is None or needed is None:
         return None
     here, size = report.sample.rows, report.wording.size
-    logged = report.sample.settings.log_response
+    goal, logged = report.assessment.goal, report.sample.settings.log_response
 
     def typical(mean_square: ArrayLike) -> Floats:
         root: Floats = np.sqrt(mean_square)
@@ -37,7 +37,7 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
     now = float(learning.error_at(here))
     traces = [
         style.line(rows, typical(errors), "Expected", HELD_OUT, hovertext=hover, hoverinfo="text"),
-        level(learning.goal, "Enough", TRUTH, "dot"),
+        level(goal, "Enough", TRUTH, "dot"),
         level(learning.floor, "Best possible", NEUTRAL, "dash"),
         style.point(here, float(typical(now)), "You are here"),
     ]
@@ -49,7 +49,7 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
         traces.append(planned | {"showlegend": True})
 
     # The steep start is cut off, or it would flatten the part that matters.
-    best, worst = min(learning.floor, learning.goal), max(now, learning.goal)
+    best, worst = min(learning.floor, goal), max(now, goal)
     low, high = typical([best, max(min(errors[0], best + 3 * (worst - best)), worst)])
     y_range = [low - 0.1 * (high - low), high + 0.1 * (high - low)]
     if needed.low:

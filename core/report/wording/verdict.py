@@ -26,6 +26,7 @@ DROPPING_FLATTERS = (
 )
 PAPER = "Determination of the Representative Sample Size in Linear Regression"
 _UNLIKELY = 1.5  # rows needed over rows, from which a borderline sample is probably too small
+_VAGUE = 20  # the top of a range over its bottom, past which it is no help
 SHAPES = {
     "a": "falls, then rises",
     "b": "falls, then stays level",
@@ -166,13 +167,7 @@ class Wording:
             return f"An R² above {ceiling} would have shown, so more rows are unlikely to help."
         if needed.estimate is None:
             floor = found.learning.floor if found.learning else 0.0
-            if needed.low and needed.low <= self.sample.rows:
-                return (
-                    "Your goal may already be met, but more likely it never will be: even "
-                    f"unlimited rows are expected to leave errors near {self.size(floor)}. Better "
-                    "predictors would help more than more rows."
-                )
-            hope = f"; with luck, {needed.low:,} rows might do" if needed.low else ""
+            hope = ", though that figure is uncertain enough to leave some hope" * bool(needed.low)
             return (
                 f"Even unlimited rows are expected to leave errors near {self.size(floor)}, more "
                 f"than you accept. That calls for better predictors{hope}."
@@ -184,14 +179,38 @@ class Wording:
                 f"If the true R² is {self.sample.settings.assumed_r2:g}, a{about} are needed: "
                 "fewer if a few predictors carry it, more if it is spread over all of them."
             )
+        rows = self.sample.rows
         if found.verdict == "sufficient":
+            if needed.estimate == fewest_rows(self.sample):
+                return f"Even {needed.estimate:,} rows, the fewest for a verdict, might have done."
             return f"A{about} would have done."
-        if needed.estimate <= self.sample.rows:
+        if needed.high is None or needed.high > _VAGUE * (needed.low or 0):
+            return self._open_need(needed.low or 0, needed.estimate)
+        if needed.estimate <= rows:
             return f"A{about} are needed, so this may well be enough, but that is not certain."
         said = f"A{about} are needed{still_to_collect(self.sample, needed.estimate)}."
-        if found.verdict == "borderline" and needed.estimate >= _UNLIKELY * self.sample.rows:
+        if found.verdict == "borderline" and needed.estimate >= _UNLIKELY * rows:
             return f"{said} So this is probably too few, though that is not certain."
         return said
+
+    def _open_need(self, low: int, estimate: int) -> str:
+        """Where the range has no top, or none worth quoting: what is known, and a next step."""
+        rows, learning = self.sample.rows, self.assessment.learning
+        assert learning is not None
+        if low > rows:
+            said = (
+                f"At least {low:,} rows are needed{still_to_collect(self.sample, low)}. The best "
+                f"guess is {estimate:,}, but a sample this size cannot rule out many more."
+            )
+        else:
+            likely = "is probably too few" if estimate >= _UNLIKELY * rows else "may be enough"
+            said = (
+                f"This {likely}: the best guess is {estimate:,} rows, but a sample this size "
+                "cannot rule out many more."
+            )
+        now, then = (self.size(error) for error in learning.error_at([rows, 2 * rows]))
+        gain = "hardly lower the errors" if now == then else f"bring errors down to {then}"
+        return f"{said} Doubling the rows would {gain}."
 
     @property
     def expectation(self) -> str:
@@ -274,9 +293,11 @@ class Wording:
         if settings.acceptable_error:
             size = self.size(settings.acceptable_error**2)
             return f"errors on new data of {size} or less"
+        limited = settings.max_terms and self.curves.cut_off and self.sample.procedure.selects
+        these = f"{self.curves.max_terms} of these" if limited else "these"
         return (
             f"that squared error is within {settings.tolerance * 100:g}% of the best "
-            f"that these candidates allow, and that the model captures at least "
+            f"that {these} candidates allow, and that the model captures at least "
             f"{100 - settings.tolerance * 100:g}% of what they can explain"
         )
 
@@ -328,7 +349,7 @@ class Wording:
         if found.learning is None or found.rows_needed is None:
             return ""
         now, then, floor = *found.learning.error_at([rows, rows + more_rows]), found.learning.floor
-        likely = then <= found.learning.goal
+        likely = then <= found.goal
         outlook = {
             "sufficient": "That would be enough.",
             "borderline": "That might be enough." if likely else "That is probably still too few.",

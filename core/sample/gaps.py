@@ -36,10 +36,10 @@ def has_many_gaps(variable: Variable) -> bool:
 
 def fill_gaps(variables: Mapping[str, Variable]) -> tuple[dict[str, Variable], Filler]:
     """The variables with a value in every row, and what fills other rows in the same way."""
-    marked = {name: _marked(variable) for name, variable in variables.items()}
-    filler = Filler(marked)
-    if all(variable.gaps is None for variable in marked.values()):
-        return marked, filler
+    known = {name: _with_gaps(variable) for name, variable in variables.items()}
+    filler = Filler(known)
+    if all(variable.gaps is None for variable in known.values()):
+        return known, filler
     return completed(filler, {name: each.values for name, each in variables.items()}), filler
 
 
@@ -63,7 +63,7 @@ def _fixed_fill(variable: Variable) -> int | None:
     return 0 if has_many_gaps(variable) else None
 
 
-def _marked(variable: Variable) -> Variable:
+def _with_gaps(variable: Variable) -> Variable:
     gaps = np.isnan(variable.values)
     if not gaps.any():
         return variable
@@ -75,20 +75,22 @@ def _marked(variable: Variable) -> Variable:
     return variable
 
 
+def marked(variable: Variable) -> Variable:
+    """With one value for all its gaps that no other row has, so that rows can be compared."""
+    x, levels = variable.observed, variable.levels
+    if not (gaps := np.isnan(x)).any():
+        return variable
+    if levels is not None:
+        return Variable(variable.name, np.where(gaps, len(levels), x), (*levels, MISSING))
+    low, high = np.nan_to_num([np.fmin.reduce(x), np.fmax.reduce(x)])
+    return Variable(variable.name, np.where(gaps, low - (high - low or 1.0), x))
+
+
 def comparable(variables: Sequence[Variable]) -> list[Variable]:
     """For finding copies: a gap matches only a gap, and a row that is mostly gaps matches none."""
-    gaps = [np.isnan(variable.observed) for variable in variables]
-    if not any(each.any() for each in gaps):
-        return list(variables)
-    found = []
-    for variable, missing in zip(variables, gaps, strict=True):
-        x = variable.observed
-        apart = len(variable.levels) if variable.levels else -2 * np.fmax.reduce(np.abs(x)) - 1
-        levels = variable.levels and (*variable.levels, MISSING)
-        found.append(Variable(variable.name, np.where(missing, np.nan_to_num(apart), x), levels))
-    if (empty := np.mean(gaps, axis=0) >= 0.5).any():
-        found.append(Variable("", empty.cumsum() * empty * 1.0))
-    return found
+    empty = 2 * sum(np.isnan(variable.observed) for variable in variables) >= len(variables)
+    apart = [Variable("", np.cumsum(empty) * empty * 1.0)] if np.any(empty) else []
+    return [*map(marked, variables), *apart]
 
 
 def rows_with_gaps(variables: Iterable[Variable], rows: int) -> Bools:

@@ -6,12 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..sample.gaps import gap_counts
 from ..sample.sample import Sample
 from ..validation.evaluate import Chosen
 from .fit import Fit
 from .robust import Estimate, robust_errors
 
-ErrorKind = Literal["classical", "weighted", "grouped", "serial", "stratified", "shrunk"]
+ErrorKind = Literal["classical", "weighted", "gaps", "grouped", "serial", "stratified", "shrunk"]
 
 _ROUNDING = 1e-26  # of the response's sum of squares
 
@@ -82,7 +83,9 @@ def error_kind(sample: Sample) -> ErrorKind:
         return "stratified"
     if sample.units.structure != "independent":
         return sample.units.structure
-    return "classical" if sample.weights is None else "weighted"
+    if sample.weights is not None:
+        return "weighted"
+    return "gaps" if gap_counts(sample.variables.values()) else "classical"
 
 
 def sign_conflicts(sample: Sample, fit: Fit) -> tuple[SignConflict, ...]:

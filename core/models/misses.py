@@ -1,11 +1,12 @@
 """How far held-out predictions missed, which gives a new prediction its interval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 
 _LEVELS = np.linspace(0, 1, 401)
 _MOST = 20_000  # misses that are sorted
@@ -15,7 +16,9 @@ _MOST = 20_000  # misses that are sorted
 class Misses:
     """Observed less predicted, in the units of the response as modelled."""
 
-    quantiles: Floats  # evenly spaced, from the lowest to the highest
+    values: Floats
+    weights: Floats
+    owners: Ints  # the row that each was made on
     rows: float  # effective ones, behind them
 
     @classmethod
@@ -23,11 +26,20 @@ class Misses:
         """From refit by row, NaN where a row was not tested on."""
         tested = ~np.isnan(misses)
         step = int(tested.sum()) // _MOST + 1
-        values = misses[tested][::step]
-        order = values.argsort()
-        weights = np.broadcast_to(weights, misses.shape)[tested][::step][order]
+        owners = np.nonzero(tested)[1][::step].copy()
+        return cls(misses[tested][::step].copy(), weights[owners], owners, rows)
+
+    def over(self, factors: Floats) -> Self:
+        """Each divided by its row's factor."""
+        return replace(self, values=self.values / factors[self.owners])
+
+    @cached_property
+    def quantiles(self) -> Floats:
+        """Evenly spaced, from the lowest to the highest."""
+        order = self.values.argsort()
+        weights = self.weights[order]
         places = (weights.cumsum() - weights / 2) / weights.sum()
-        return cls(np.interp(_LEVELS, places, values[order]), rows)
+        return np.interp(_LEVELS, places, self.values[order])
 
     def interval(self, level: float) -> tuple[float, float]:
         """A new miss is as likely to take any of the N + 1 places among N earlier ones."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -20,6 +21,7 @@ from ..sample.sample import Sample
 from ..sample.terms import Term
 from ..sample.variables import read_response
 from .misses import Misses
+from .widening import Widening
 
 _SKIPPED = 1.5  # times the longest step in the fitted series
 
@@ -33,6 +35,7 @@ class Model:
     intercept: float
     coefficients: dict[str, float]
     misses: Misses
+    residuals: Floats  # of the fitted rows
     figures: int  # to print, so that rounding moves no prediction noticeably
 
     @classmethod
@@ -47,13 +50,25 @@ class Model:
         left = design.family.residuals(coefficients, design.columns)
         error = max(left @ left, 1e-8 * design.y @ design.y) * design.error_unit / design.rows
         figures = math.ceil(math.log10(max(100 * largest / math.sqrt(error), 1e3))) + 1
+        residuals = left / design.root_weights * design.scale[-1]
         encoder = sample.encoder(sample.terms_at(terms)).following(trends(sample))
-        return cls(encoder, design.family, float(values[0]), named, misses, min(figures, 15))
+        return cls(
+            encoder, design.family, float(values[0]), named, misses, residuals, min(figures, 15)
+        )
 
     @property
     def terms(self) -> tuple[Term, ...]:
         """Forced ones first, then in order of entry."""
         return self.encoder.terms
+
+    @property
+    def _slopes(self) -> Floats:
+        labels = (name for term in self.terms for name in term.labels)
+        return np.array([self.coefficients.get(name, 0.0) for name in labels])
+
+    @cached_property
+    def _widening(self) -> Widening:
+        return Widening(self.encoder, self._slopes, self.residuals)
 
     def to_dict(self) -> dict[str, Any]:
         return {"intercept": self.intercept, "coefficients": self.coefficients}
@@ -69,14 +84,15 @@ class Model:
             if settings.response in frame.columns and frame[settings.response].notna().any():
                 known = read_response(frame, settings).values
             series = past.continued_by(frame, known)
-        slopes = [self.coefficients.get(name, 0.0) for term in self.terms for name in term.labels]
+        given = self.encoder.read(frame, notes, series)
         centre = self.family.mean(
-            self.intercept + self.encoder.encode(frame, notes, series) @ slopes
+            self.intercept + self.encoder.columns(given, notes) @ self._slopes
         )
-        steps = np.ones(len(frame))
+        spread = self._widening.of(given, len(frame))
         if past and series:
-            centre, steps = _levels(centre, np.append(past.response, known), series, notes)
-        values = centre[:, None] + np.sqrt(steps)[:, None] * (0, *self.misses.interval(level))
+            centre, spread = _levels(centre, spread, np.append(past.response, known), series, notes)
+        misses = self.misses.over(self._widening.on_fitted_rows)
+        values = centre[:, None] + spread[:, None] * (0, *misses.interval(level))
         if settings.log_response:
             with np.errstate(over="ignore"):
                 values = np.exp(values)
@@ -85,19 +101,22 @@ class Model:
 
 
 def _levels(
-    changes: Floats, known: Floats, series: Continuation, notes: RowNotes
+    changes: Floats, spread: Floats, known: Floats, series: Continuation, notes: RowNotes
 ) -> tuple[Floats, Floats]:
-    """Each change added to the level before, and how many predicted changes that sum holds."""
+    """Each change added to the level before, and the spread of the changes in that sum."""
     start = len(known) - len(changes)
     levels, ahead = np.append(known, np.nan), np.zeros(len(known) + 1)
     predicted, steps = np.empty_like(changes), np.empty_like(changes)
     for row in series.order:
         before = series.previous[row]
-        predicted[row], steps[row] = levels[before] + changes[row], ahead[before] + 1
+        predicted[row], steps[row] = levels[before] + changes[row], ahead[before] + spread[row] ** 2
         if np.isnan(levels[start + row]):
             levels[start + row], ahead[start + row] = predicted[row], steps[row]
     unknown = np.isnan(predicted)
     notes.add(unknown, "No earlier value of the response is known to add the change to.")
-    notes.add(~unknown & (steps > 1), "It builds on earlier predictions, so its interval is wider.")
+    notes.add(
+        ~unknown & (steps > spread**2),
+        "It builds on earlier predictions, so its interval is wider.",
+    )
     notes.add(series.steps > _SKIPPED, "Times were skipped before it, and count as one step.")
-    return predicted, steps
+    return predicted, np.sqrt(steps)

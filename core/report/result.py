@@ -18,6 +18,7 @@ from ..sufficiency.comparison import Alternative, compare_procedures
 from ..tables.origin import Origin
 from ..validation.curves import Curves
 from .wording.diagnostics import DiagnosticsWording, FocusWording
+from .wording.leaks import leak_columns
 from .wording.verdict import Wording, equation
 
 
@@ -81,7 +82,7 @@ class Result:
     def equation(self) -> str:
         return equation(self.model)
 
-    @property
+    @cached_property
     def wording(self) -> Wording:
         return Wording(self.sample, self.curves, self.assessment)
 
@@ -103,6 +104,11 @@ class Result:
         """The notes as data, the most important first."""
         read = [Note("reading", text) for text in (self.origin.notes if self.origin else ())]
         return by_weight([*self.diagnostics_wording.notes(), *self.wording.notes(), *read])
+
+    @property
+    def leaks(self) -> tuple[str, ...]:
+        """The predictors that are the response in another form, or that make the fit exact."""
+        return leak_columns(self.wording.leaks)
 
     @property
     def warnings(self) -> list[Note]:

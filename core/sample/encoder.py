@@ -1,6 +1,7 @@
 """What was learned from the fitted rows, and how any other rows become the same columns."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
@@ -11,6 +12,8 @@ from ..arrays import Bools, Floats
 from ..errors import InputError
 from ..phrases import named, quoted
 from ..settings import Settings
+from .filling import Filler
+from .gaps import completed
 from .past import Continuation, Past
 from .terms import Term
 from .variables import Variable, read_date, read_factor, read_number
@@ -30,6 +33,9 @@ class RowNotes:
 
     def __init__(self, rows: int) -> None:
         self._texts = np.full(rows, "", object)
+
+    def __len__(self) -> int:
+        return len(self._texts)
 
     def add(self, rows: Bools, text: str) -> None:
         self._texts[rows] += f" {text}"
@@ -51,10 +57,11 @@ class Input:
 
     @classmethod
     def of(cls, variable: Variable, weights: Floats | None) -> Self:
-        values = variable.values
-        usual = np.bincount(variable.codes).argmax() if variable.levels else None
+        seen = ~np.isnan(variable.observed)
+        values, weights = variable.values[seen], None if weights is None else weights[seen]
+        usual = np.bincount(values.astype(np.int64)).argmax() if variable.levels else None
         fill = np.average(values, weights=weights) if usual is None else usual
-        kind = replace(variable, values=np.empty(0))
+        kind = replace(variable, values=np.empty(0), gaps=None)
         return cls(kind, float(values.min()), float(values.max()), float(fill))
 
     def read(self, frame: pd.DataFrame, notes: RowNotes) -> Floats:
@@ -79,15 +86,20 @@ class Input:
             if level not in known and _loosely(level) not in known:
                 said = f"{quoted(level)} is a new level of {quoted(name)}"
                 notes.add(rows, f"{said}, taken as {self._usual}.")
+        if self.kind.gaps_are_a_level:
+            values[values == len(levels) - 1] = np.nan
         return values
 
-    def completed(self, values: Floats, functions: set[str], notes: RowNotes) -> Variable:
-        """With a value in every row: none wild, and none for which these functions fail."""
-        name, gaps = quoted(self.kind.name), np.isnan(values)
+    def tamed(self, variable: Variable, functions: set[str], notes: RowNotes) -> Variable:
+        """With no wild value, and none for which these functions fail."""
+        name, values = quoted(self.kind.name), variable.values
+        how = "is a category of its own" if self.kind.gaps_are_a_level else "was filled in"
         notes.add(
-            gaps, f"{name} is missing, so {self._usual} stands in and the interval is too narrow."
+            np.isnan(variable.observed),
+            f"{name} is missing: the gap {how}, and the interval allows for that.",
         )
-        values = np.where(gaps, self.fill, values)
+        if self.kind.levels:
+            return variable
         low, high = limits(self.low, self.high)
         far = (values < low) | (values > high)
         undefined = np.zeros(len(values), bool)
@@ -104,18 +116,16 @@ class Input:
         )
         if self.is_trend:
             notes.add(far, f"{outside}, so the prediction may be far off.")
-            return replace(self.kind, values=values)
+            return replace(variable, values=values)
         for rows, limit in ((values < low, low), (values > high, high)):
             notes.add(
                 rows, f"{outside}, and was held at {limit:.4g}. The prediction may be far off."
             )
-        return replace(self.kind, values=values.clip(low, high))
+        return replace(variable, values=values.clip(low, high))
 
     @property
     def _usual(self) -> str:
-        if self.kind.levels:
-            return f"the most common level ({quoted(self.kind.levels[int(self.fill)])})"
-        return "its average change" if self.kind.is_change else "its average"
+        return f"the most common level ({quoted((self.kind.levels or ())[int(self.fill)])})"
 
     @property
     def _range(self) -> str:
@@ -128,6 +138,7 @@ class Input:
 class Encoder:
     terms: tuple[Term, ...]
     inputs: dict[str, Input]  # the columns that they are made from
+    filler: Filler
     settings: Settings
     past: Past | None
 
@@ -142,7 +153,7 @@ class Encoder:
     ) -> Self:
         used = {name for term in terms for name in term.sources}
         inputs = {name: Input.of(each, weights) for name, each in variables.items() if name in used}
-        return cls(tuple(terms), inputs, settings, past)
+        return cls(tuple(terms), inputs, Filler(variables), settings, past)
 
     def following(self, trends: Collection[str]) -> Self:
         """With these columns followed past their range, and not held."""
@@ -151,25 +162,44 @@ class Encoder:
         }
         return replace(self, inputs=inputs)
 
-    def encode(self, frame: pd.DataFrame, notes: RowNotes, series: Continuation | None) -> Floats:
-        """Row by label of the terms."""
+    def read(
+        self, frame: pd.DataFrame, notes: RowNotes, series: Continuation | None
+    ) -> dict[str, Floats]:
+        """The inputs and, if those have gaps, the fit's other predictors that the frame holds."""
         if lacking := [name for name in self.inputs if name not in frame.columns]:
             raise InputError(
                 f"The new rows have no column{'s' * (len(lacking) > 1)} {named(lacking)}, which "
                 f"the model needs. Their columns are {named(list(frame.columns) or ['none'], 12)}."
             )
+
+        def values_of(each: Input, notes: RowNotes) -> Floats:
+            values = each.read(frame, notes)
+            if each.kind.is_change and self.past and series:
+                earlier = np.concatenate([self.past.numbers[each.kind.name], values, [np.nan]])
+                values = values - earlier[series.previous]
+            return values
+
+        given = {name: values_of(each, notes) for name, each in self.inputs.items()}
+        if any(np.isnan(values).any() for values in given.values()):
+            for name, variable in self.filler.variables.items():
+                if name in frame.columns and name not in given:
+                    with suppress(InputError):  # the model can do without it
+                        given[name] = values_of(Input.of(variable, None), RowNotes(len(frame)))
+        return given
+
+    def encode(self, frame: pd.DataFrame, notes: RowNotes, series: Continuation | None) -> Floats:
+        return self.columns(self.read(frame, notes, series), notes)
+
+    def columns(self, given: Mapping[str, Floats], notes: RowNotes) -> Floats:
+        """Row by label of the terms."""
         functions: dict[str, set[str]] = {name: set() for name in self.inputs}
         for term in self.terms:
             functions[term.sources[0]].add(term.function)
-        variables = {}
+        variables = completed(self.filler, given)
         for name, each in self.inputs.items():
-            values = each.read(frame, notes)
-            if each.kind.is_change and self.past and series:
-                earlier = np.concatenate([self.past.numbers[name], values, [np.nan]])
-                values = values - earlier[series.previous]
-            variables[name] = each.completed(values, functions[name], notes)
+            variables[name] = each.tamed(variables[name], functions[name], notes)
         columns = [term.values(variables) for term in self.terms]
-        return np.concatenate([np.empty((0, len(frame))), *columns]).T
+        return np.concatenate([np.empty((0, len(notes))), *columns]).T
 
 
 def _loosely(level: str) -> str:

@@ -28,17 +28,6 @@ def lax_goal(sample: Sample, curves: Curves) -> Iterator[Note]:
         )
 
 
-def leak(curves: Curves) -> Iterator[Note]:
-    if curves.max_terms and curves.in_sample.r2[1] > 0.9999 > curves.in_sample.r2[0]:
-        yield Note(
-            "leak",
-            f'"{curves.order[0].name}" alone fits almost exactly. That may be a leak: check '
-            "that it is not the response in another form.",
-            Weight.WARNING,
-            curves.order[0].sources,
-        )
-
-
 def gaps(sample: Sample) -> Iterator[Note]:
     """Where leaving out the predictors that have most gaps would win back many rows."""
     lost = {name: rows for name, rows in sample.lost_rows.items() if name in sample.variables}
@@ -58,6 +47,7 @@ def gaps(sample: Sample) -> Iterator[Note]:
         f"{len(freed):,} more would be.",
         Weight.WARNING,
         tuple(costly),
+        (Remedy("Keep rows with gaps", {"gaps": "fill"}),) * (sample.settings.gaps == "drop"),
     )
 
 

@@ -15,6 +15,7 @@ from ...phrases import counted, listed, named
 from ...sample.sample import Sample
 from .cautions import seasons
 from .dependence import groups_for
+from .gaps import filled_terms
 from .verdict import number, r_squared
 
 _IGNORES_SELECTION = (
@@ -24,6 +25,7 @@ _IGNORES_SELECTION = (
 _ERRORS = {
     "classical": "Standard errors are the usual least-squares ones.",
     "weighted": "Standard errors are robust (HC2), as sampling weights require.",
+    "gaps": "Standard errors are robust (HC2), as rows with gaps are noisier than the rest.",
     "grouped": "Standard errors are cluster-robust: they allow for related rows in a group.",
     "serial": "Standard errors allow for serial correlation, by pooling over stretches of time.",
     "stratified": "Standard errors follow the survey's design, by linearisation within strata.",
@@ -140,7 +142,9 @@ class DiagnosticsWording:
         kind = self.found.coefficients.errors
         if self.found.sample.outcome and kind == "classical":
             return "Intervals and p values are Wald's."
-        return _ERRORS[kind]
+        sample = self.found.sample
+        filled = filled_terms(sample, sample.terms_at(self.found.assessment.term_numbers))
+        return f"{_ERRORS[kind]} {filled}".strip()
 
     @property
     def ignores_selection(self) -> str:
@@ -333,7 +337,8 @@ class FocusWording:
                 "finite estimate. There are too few events to measure it."
             )
         if estimate is None:
-            return f'There are too few rows to estimate the effect of "{focus.name}".'
+            whole = " without gaps" * (focus.rows < self.sample.rows)
+            return f'There are too few rows{whole} to estimate the effect of "{focus.name}".'
         reference = focus.term.reference
         step = f'against "{reference}"' if reference is not None else "per unit"
         said = (
@@ -397,4 +402,10 @@ class FocusWording:
             "grouped": "related rows in a group",
             "serial": "serial correlation",
         }[self.sample.units.structure]
+        if focus.rows < self.sample.rows:
+            said += (
+                f" A filled-in value would bias it, so it rests on the {focus.rows:,} of "
+                f"{self.sample.rows:,} rows that have no gap in those columns. That holds unless "
+                "gaps depend on the response itself. Rows needed count rows with gaps too."
+            )
         return f"{said} It allows for {allowed}. It shows association, not cause."

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from ...diagnostics.leaks import Leak, find_leaks
 from ...models.model import Model
 from ...notes import Note
 from ...phrases import counted
@@ -15,6 +17,7 @@ from ...sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
 from ...validation.curves import Curves
 from . import cautions
 from .dependence import dependence, group_nouns, short_series, still_to_collect, what_was_found
+from .leaks import leak_note
 
 ASSUMPTION = (
     "The verdict is about prediction from these candidates, on average over samples, and takes "
@@ -75,6 +78,8 @@ def equation_key(model: Model) -> str:
     logs = settings.log_response or any(term.function == "log" for term in model.terms)
     said = [
         "[a = b] is 1 where that is true, and otherwise 0." * any(i.kind.levels for i in inputs),
+        "[a is missing] is 1 where it is, and a then takes its filled-in value."
+        * any(term.function == "missing" for term in model.terms),
         "ln is the natural logarithm." * logs,
         "A change is the value less the one before it." * settings.difference,
     ]
@@ -96,6 +101,10 @@ class Wording:
     sample: Sample
     curves: Curves
     assessment: Assessment
+
+    @cached_property
+    def leaks(self) -> tuple[Leak, ...]:
+        return find_leaks(self.sample, self.curves, self.assessment.obstacle == "exact fit")
 
     @property
     def title(self) -> str:
@@ -151,8 +160,7 @@ class Wording:
             names = ", ".join(term.name for term in self.curves.order[: self.curves.k1][:6])
             return (
                 f"{self.sample.response_name} is fitted exactly by {names or 'the forced terms'}, "
-                "so there is no noise to judge a sample size by. That may be a leak: a predictor "
-                "that is the response in another form."
+                "so there is no noise to judge a sample size by."
             )
         if found.obstacle == "too few groups":
             return f"A verdict takes at least {FEWEST_GROUPS} groups."
@@ -374,8 +382,7 @@ class Wording:
     def notes(self) -> Iterator[Note]:
         """Those of one weight stand in order of gravity."""
         sample, curves, found = self.sample, self.curves, self.assessment
-        if not found.obstacle:
-            yield from cautions.leak(curves)
+        yield from leak_note(sample, self.leaks)
         yield from cautions.lax_goal(sample, curves)
         yield from cautions.unused_weights(sample)
         yield from cautions.gaps(sample)

@@ -21,6 +21,10 @@ def _csv(frame: pd.DataFrame, path: Path, **options: object) -> None:
     frame.to_csv(path, index=False, **{"float_format": "%.6g"} | options)
 
 
+def _parquet_with_text(frame: pd.DataFrame, path: Path) -> None:
+    frame.assign(x0=pd.qcut(frame["x0"], 3, list("abc")).astype("str")).to_parquet(path)
+
+
 def _read_from_memory(path: Path) -> object:
     """As an upload arrives. pandas reads a path on several threads, and a buffer on one."""
     return pd.read_csv(io.BytesIO(path.read_bytes()))
@@ -61,6 +65,7 @@ FORMATS = [
         pd.read_stata,
     ),
     ("Parquet", (100_000, 50), "parquet", pd.DataFrame.to_parquet, pd.read_parquet),
+    ("Parquet with text", (100_000, 50), "parquet", _parquet_with_text, pd.read_parquet),
 ]
 
 

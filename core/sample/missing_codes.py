@@ -7,6 +7,7 @@ leaves a doubt, the user is asked.
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
+from ..limits import MAX_LEVELS
 from ..notes import Note, Remedy, Weight
 from ..phrases import counted, listed, quoted
 from ..tables.origin import file_row, value_labels
@@ -25,7 +27,8 @@ Standing = Literal["typed", "found", "in doubt", "wild"]
 _NINES = re.compile(r"-?9+[6-9](\.9+)?|-9\.99+|-32768|-2147483648|2147483647")
 _RUN = re.compile(r"-?([1-9])\1+(\.\1+)?")
 _DIGIT = re.compile(r"-[1-9]|[7-9]")
-_IN_TEXT = r"-([1-9])\1+(?:\.0+)?|9{3,}(?:\.0+)?"
+_IN_TEXT = re.compile(r"(-([1-9])\2+|9{3,})(\.0+)?")
+_AMONG_OTHERS = (-99, -999, -9999, -99999)  # suspect even inside a column's range
 _MOST_CODES = 6  # at each end of a column
 _FEWEST_OTHERS = 8
 _WILD = 30  # times the range of all other values
@@ -50,7 +53,7 @@ class Code:
 
     def __str__(self) -> str:
         where = f"row {self.row}" if self.cells == 1 else counted(self.cells, "cell")
-        return f"{self.value:.10g} in {quoted(self.column)} ({where})"
+        return f"{spelled(self.value)} in {quoted(self.column)} ({where})"
 
 
 class CodeInDoubtError(InputError):
@@ -59,7 +62,7 @@ class CodeInDoubtError(InputError):
     def __init__(self, codes: tuple[Code, ...] = ()) -> None:
         self.codes = codes
         self.question = (
-            f"Far from all other values: {listed([str(code) for code in codes] or [''])}. Is that "
+            f"Unlike the other values: {listed([str(code) for code in codes] or [''])}. Is that "
             'a code for "missing", or real? The answer would depend on it.'
         )
         super().__init__(
@@ -76,7 +79,9 @@ def find_codes(frame: pd.DataFrame, typed: Pairs = (), real: Pairs = ()) -> tupl
     given: dict[str, list[float]] = {}
     for name, value in typed:
         given.setdefault(name, []).append(value)
-    columns = {str(name): column for name, column in frame.items()}
+    names = [str(name) for name in frame.columns]
+    places = np.flatnonzero(_worth_a_look(frame) | np.array([n in given for n in names], bool))
+    columns = {names[at]: frame.iloc[:, at] for at in places.tolist()}
     found: dict[tuple[str, float], Standing] = {}
     for name, column in columns.items():
         for value in given.get(name, ()):
@@ -102,6 +107,11 @@ def without_codes(frame: pd.DataFrame, codes: Iterable[tuple[str, float]]) -> pd
         if name in frame.columns:
             frame[name] = frame[name].mask(holds(frame[name], value))
     return frame
+
+
+def spelled(code: object) -> str:
+    """A code that is typed can be a word."""
+    return f"{code:.10g}" if isinstance(code, Real) else quoted(code)
 
 
 def missing_pairs(codes: Iterable[Code]) -> Pairs:
@@ -157,6 +167,8 @@ def code_notes(codes: Collection[Code], typed: Pairs, real: Pairs) -> Iterator[N
 
 def holds(column: "pd.Series[Any]", value: float) -> Bools:
     """Which cells hold the value, also where it is text or was stored in single precision."""
+    if not isinstance(value, Real):
+        return np.asarray(column.isin([value]))
     if column.dtype.kind not in "iuf":
         spellings = [value, f"{value:.15g}", str(float(value))]
         return np.asarray(column.isin(spellings))
@@ -168,28 +180,38 @@ def holds(column: "pd.Series[Any]", value: float) -> Bools:
 def _suspects(column: "pd.Series[Any]") -> Iterator[tuple[float, Standing]]:
     if column.dtype.kind in "iuf":
         values = column.to_numpy(float, na_value=np.nan)
-        if _may_hold_codes(values):
-            with np.errstate(over="ignore", invalid="ignore"):
-                yield from _among_numbers(values[np.abs(values) <= 1e100])
+        with np.errstate(over="ignore", invalid="ignore"):
+            yield from _among_numbers(values[np.abs(values) <= 1e100])
     elif isinstance(column.dtype, pd.StringDtype | pd.CategoricalDtype) or (
         column.dtype == object and pd.api.types.infer_dtype(column) in ("string", "mixed-integer")
     ):
-        levels = pd.Series(column.iloc[:100_000].astype("str").unique()).dropna()
-        is_code = levels.str.fullmatch(_IN_TEXT) if len(levels) <= 1000 else None
+        levels = column.astype("str").dropna().unique()
+        words = set(levels.tolist() if len(levels) <= MAX_LEVELS else ())
+        codes = set(filter(_IN_TEXT.fullmatch, words))
         # Among other long numbers, it is one more label.
-        if is_code is not None and not levels[~is_code].str.match(r"-\d|\d{3}").any():
-            yield from ((float(level), "found") for level in levels[is_code] if not is_code.all())
+        if words - codes and not any(re.match(r"-\d|\d{3}", word) for word in words - codes):
+            yield from ((float(code), "found") for code in sorted(codes))
 
 
-def _may_hold_codes(values: Floats) -> bool:
-    """A quick way past most columns."""
-    if len(values) <= _FEWEST_OTHERS:
-        return False
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    if low < -99 or _spelling(low) or _spelling(high):
-        return True
-    some = values[:: max(1, len(values) // 6)]  # a wild value dwarfs the steps between others
-    return not high / _WILD - low / _WILD < np.sort(np.abs(np.diff(some)))[1]
+def _worth_a_look(frame: pd.DataFrame) -> Bools:
+    """A quick way past most columns of numbers."""
+    look = np.ones(frame.shape[1], bool)
+    numbers = np.flatnonzero([dtype.kind in "iuf" for dtype in frame.dtypes])
+    step = max(1, 200_000 // max(1, len(frame)))
+    for start in range(0, len(numbers) if len(frame) else 0, step):
+        places = numbers[start : start + step]
+        block = frame.iloc[:, places].to_numpy(float, na_value=np.nan).T
+        low, high = np.fmin.reduce(block, axis=1), np.fmax.reduce(block, axis=1)
+        inner = np.where((block > low[:, None]) & (block < high[:, None]), block, np.nan)
+        with np.errstate(over="ignore", invalid="ignore"):
+            wild = (
+                np.fmax.reduce(inner, axis=1) - np.fmin.reduce(inner, axis=1) < (high - low) / _WILD
+            )
+        inside = low < -99
+        inside[inside] = np.isin(block[inside], _AMONG_OTHERS).any(axis=1)
+        ends = zip(low.tolist(), high.tolist(), strict=True)
+        look[places] = wild | inside | [bool(_spelling(a) or _spelling(b)) for a, b in ends]
+    return look
 
 
 def _spelling(value: float) -> Literal["nines", "run", "digit", None]:
@@ -217,8 +239,8 @@ def _among_numbers(values: Floats) -> Iterator[tuple[float, Standing]]:
         yield from ((_as_typed(level * sign), standing) for level in outward[len(outward) - size :])
         kept = slice(size, None) if sign < 0 else slice(len(levels) - size)
         levels, counts = levels[kept], counts[kept]
-    for at in np.flatnonzero((levels <= -99) & (counts > 2)):
-        if _spelling(levels[at]) == "nines" and _stands_out(counts[at], counts):
+    for at in np.flatnonzero(np.isin(levels, _AMONG_OTHERS) & (counts > 2)):
+        if _stands_out(counts[at], counts):
             yield _as_typed(levels[at]), "in doubt"
     if counts.sum() > _FEWEST_OTHERS and len(levels) > 4:
         for end in (0, -1):

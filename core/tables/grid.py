@@ -50,7 +50,7 @@ class Grid:
     @cached_property
     def fill(self) -> Rows:
         """The number of cells that hold something, in each row."""
-        return np.asarray(self.filled.sum(axis=1))
+        return np.asarray(self.filled.view(np.uint8).sum(axis=1, dtype=np.uint16), np.intp)
 
     def column(self, rows: Rows, column: int) -> pa.Array:
         """The column's cells in these rows, which are in rising order."""

@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -158,6 +160,7 @@ def _ask(
         "format": file_format,
         **details,
         "memory": memory,
+        "length": len(data),
         "rows": int(MAX_ROWS * margin),
         "columns": int(MAX_COLUMNS * margin),
         "cells": int(MAX_CELLS * margin),
@@ -168,10 +171,10 @@ def _ask(
     # Thread pools and Arrow's allocator reserve address space that they never use.
     lean = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
     try:
-        with _WORKERS:
+        with _WORKERS, _piped(json.dumps(request, default=int).encode() + b"\n", data) as source:
             done = subprocess.run(
                 command,
-                input=json.dumps(request, default=int).encode() + b"\n" + data,
+                stdin=source,
                 capture_output=True,
                 timeout=_SECONDS,
                 env=os.environ | lean | {"RUST_BACKTRACE": "0"},
@@ -194,6 +197,22 @@ def _ask(
         answer.pop("done", None)
         answer.setdefault("error", done.stderr[-2000:].decode(errors="replace"))
     return answer, payload
+
+
+@contextmanager
+def _piped(*pieces: bytes) -> Iterator[int]:
+    """A pipe to read these from. `subprocess` would itself write them 4 KB at a time."""
+
+    def write() -> None:
+        with suppress(OSError), os.fdopen(sink, "wb") as file:  # the reader may end early
+            file.writelines(pieces)
+
+    source, sink = os.pipe()
+    threading.Thread(target=write, daemon=True).start()
+    try:
+        yield source
+    finally:
+        os.close(source)
 
 
 def _refuse_failure(answer: dict[str, Any], what: str) -> None:

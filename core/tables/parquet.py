@@ -1,7 +1,8 @@
 """Parquet files.
 
 Columns of fixed width can take no more room than their rows, and are read here. Text can unpack
-to any size, so it is read in a process with capped memory.
+to any size, so it is read in a process with capped memory. Do not ask pyarrow here about a single
+column chunk, such as for its codec: in a damaged file that aborts the process.
 """
 
 import json

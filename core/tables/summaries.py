@@ -170,12 +170,13 @@ def _first_link(numbers: _Numbers, only: int, continues: bool) -> tuple[int, flo
 def _aggregates(numbers: _Numbers) -> Rows:
     """A grand total in any place, and the large rows that it does not count, such as regions."""
     values, count = numbers.filled, len(numbers.values)
-    shares = np.abs(values) / np.abs(values).sum(axis=0).clip(1e-300)
-    size = shares.mean(axis=1)
+    amounts = np.abs(values)
+    per_amount = 1 / amounts.sum(axis=0).clip(1e-300)
+    size = amounts @ per_amount / len(per_amount)
     total = int(size.argmax())
     if size[total] < 0.02:
         return _NONE
-    lead = int(shares[total].argmax())
+    lead = int((amounts[total] * per_amount).argmax())
     others = np.delete(np.arange(count), total)
     column, excess = values[:, lead], values[others, lead].sum() - values[total, lead]
     by_size = others[np.argsort(-size[others], kind="stable")]

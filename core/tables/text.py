@@ -174,7 +174,8 @@ def _split_lines(data: bytes, separator: str, width: int, n_lines: int) -> Grid 
 
     None for what Arrow cannot do: aligned columns, a space before a quote, cells of many lines.
     """
-    if separator == " " or (b'"' in data and re.search(_SPACE_BEFORE_QUOTE, data)):
+    quoted = b'"' in data
+    if separator == " " or (quoted and re.search(_SPACE_BEFORE_QUOTE, data)):
         return None
     other_widths: dict[int, str] = {}
 
@@ -183,9 +184,11 @@ def _split_lines(data: bytes, separator: str, width: int, n_lines: int) -> Grid 
         return "skip" if len(other_widths) <= 1000 and len(row.text) < 100_000 else "error"
 
     # Threads cannot tell which row is irregular, so they get only a first try.
-    table = _arrow_table(data, separator, width, None) if len(data) > _WORTH_THREADS else None
+    table = (
+        _arrow_table(data, separator, width, quoted, None) if len(data) > _WORTH_THREADS else None
+    )
     if table is None:
-        table = _arrow_table(data, separator, width, set_aside)
+        table = _arrow_table(data, separator, width, quoted, set_aside)
     if table is None:
         return None
     n_regular = table.num_rows
@@ -205,14 +208,14 @@ def _split_lines(data: bytes, separator: str, width: int, n_lines: int) -> Grid 
     _number_cells(index, other_rows, lengths[other_rows], 1 + width * n_regular)
     chunks = [chunk for column in table.columns for chunk in column.chunks]
     chunks.append(pa.array(chain.from_iterable(others), pa.string()))
-    padded = not data.isascii() or any(
-        mark.encode() in data for mark in ' \t"' if mark != separator
+    padded = (
+        quoted or not data.isascii() or any(m.encode() in data for m in " \t" if m != separator)
     )
     return Grid.of(chunks, index, lengths, padded=padded)
 
 
 def _arrow_table(
-    data: bytes, separator: str, width: int, set_aside: Callable[[Any], str] | None
+    data: bytes, separator: str, width: int, quoted: bool, set_aside: Callable[[Any], str] | None
 ) -> pa.Table | None:
     names = [str(column) for column in range(width)]
     block_size = 2**20 * (1 + width // 200)
@@ -224,7 +227,7 @@ def _arrow_table(
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=b'"' in data,
+                newlines_in_values=quoted,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),

@@ -21,7 +21,7 @@ _STATISTIC = (
 )
 _LABEL = rf"(?i)^(?:{_TOTAL}(?:[ :(].*)?|.* totals?|(?:{_STATISTIC})[.:]?)$"
 _NAMED, _UNLABELLED = 12.0, 4.0  # the evidence of such a label, and of none where rows have one
-_MOST_COLUMNS = 8
+_MOST_COLUMNS, _MOST_CELLS = 8, 300_000  # to look at; a long table's sums have digits enough
 
 
 def find_totals(grid: Grid, layout: Placement, numbers: Callable[[int], Floats]) -> Mask:
@@ -32,23 +32,27 @@ def find_totals(grid: Grid, layout: Placement, numbers: Callable[[int], Floats])
     rows = layout.rows
     if len(rows) < 3 or not len(layout.numeric):
         return np.zeros(len(rows), bool)
-    starts = grid.first_cells(rows)
-    labelled = matches(starts, _LABEL)
-    labels = [label.casefold() for label in starts.filter(labelled).to_pylist()]
+    first = layout.columns[0]
+    labelled = np.isnan(numbers(first)) if first in layout.numeric else np.ones(len(rows), bool)
+    labelled[labelled] = matches(grid.first_cells(rows[labelled]), _LABEL)
+    labels = [label.casefold() for label in grid.first_cells(rows[labelled]).to_pylist()]
     _, which, uses = np.unique(labels, return_inverse=True, return_counts=True)
     lone = labelled.copy()
     lone[labelled] = uses[which] == 1
-    has_label = grid.filled[rows, layout.columns[0]]
+    has_label = grid.filled[:, first][rows]
     hints = _UNLABELLED * ((~has_label & (has_label.mean() > 0.7)) | (labelled & ~lone))
     hints[lone] = _NAMED
 
+    most = min(_MOST_COLUMNS, max(4, _MOST_CELLS // len(rows)))
     order = np.argsort(~grid.filled[rows[-1], layout.numeric], kind="stable")
-    values = np.array([numbers(column) for column in layout.numeric[order][:_MOST_COLUMNS]]).T
+    values = np.array([numbers(column) for column in layout.numeric[order][:most]]).T
     values[np.abs(values) > 1e100] = np.nan
     totals = find_summaries(values, hints)
 
     # A closing total that no longer adds up, as after rows were deleted, is still no observation.
     closing = np.flatnonzero(np.logical_and.accumulate((labelled | totals)[::-1])[::-1] & lone)
     among_numbers = np.isin(grid.first_filled[rows[closing]], layout.numeric)
-    totals[closing] |= among_numbers | matches(starts.take(closing), rf"(?i)^{_TOTAL}:?$")
+    totals[closing] |= among_numbers | matches(
+        grid.first_cells(rows[closing]), rf"(?i)^{_TOTAL}:?$"
+    )
     return totals if (~totals).sum() > 1 else np.zeros(len(rows), bool)

@@ -133,6 +133,7 @@ def read_statistical(data: bytes, request: Request) -> bytes:
 
 
 def read_parquet(data: bytes, request: Request) -> bytes:
+    sys.modules["numpy"] = None  # type: ignore[assignment]  # optional, and half of Arrow's start
     import pyarrow as pa
     import pyarrow.parquet
 
@@ -166,7 +167,7 @@ def main() -> None:
     readers = {"workbook": read_workbook, "parquet": read_parquet}
     read = readers.get(request["format"], read_statistical)
     try:
-        payload = read(sys.stdin.buffer.read(), request)
+        payload = read(sys.stdin.buffer.read(request["length"]), request)
     except Exception as error:
         send(error=f"{type(error).__name__}: {error}")
     else:

@@ -32,11 +32,14 @@ def test_stray_text_and_codes_are_settled_by_a_click_and_their_cost_is_counted(u
     main = upload(frame.to_csv(index=False))
     expect(main).to_contain_text('row 5 has "broken"')
     page.get_by_role("button", name="Read such cells as missing").click()
-    expect(main).to_contain_text("1 of 50 rows is left out")
-    page.get_by_role("button", name="Make them missing").click()
+    expect(main).to_contain_text('-999 in "x3" (5 cells)')
     expect(main).to_contain_text("6 of 50 rows are left out, so the verdict uses 44")
     page.get_by_role("button", name="Undo").click()
     expect(main).to_contain_text("1 of 50 rows is left out")
+    page.get_by_role("button", name="Name a code").click()
+    page.get_by_role("spinbutton", name="The code").fill("-999")
+    page.get_by_role("button", name="Make it missing").click()
+    expect(main).to_contain_text("6 of 50 rows are left out")
 
 
 def test_the_controls_outlast_a_failed_read(upload, page):

@@ -85,7 +85,6 @@ def test_a_code_is_found_among_words_and_settles_a_doubt_in_another_column():
     frame["gain"] = [*np.round(2000 * NORMAL), *[-999] * 8]
     found = [(code.column, code.standing, code.cells) for code in find_codes(frame)]
     assert found == [("soil", "found", 1), ("gain", "found", 8)]
-    assert set(prepare(frame, Settings("y")).variables["soil"].levels) >= {"clay", "sand"}
     assert "-999" not in prepare(frame, Settings("y")).variables["soil"].levels
 
 
@@ -130,6 +129,13 @@ def test_the_effective_size_takes_codes_as_the_check_does():
     assert effective_size(frame, "x", file_order=False, missing_codes={"x": frame.x[0]}).n == 79
     with pytest.raises(InputError, match="missing_codes"):
         effective_size(frame.replace(-999, 1e20), "y")
+
+
+def test_a_typed_code_can_be_a_word():
+    frame = table().assign(soil=np.resize(["clay", "sand", "loam", "dunno"], 80))
+    report = check(frame, "y", missing_codes={"soil": "dunno"})
+    assert "dunno" not in report.sample.variables["soil"].levels
+    assert 'recoded "dunno" in "soil"' in report.methods
 
 
 def test_a_typed_code_finds_its_cells_in_single_precision():

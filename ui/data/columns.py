@@ -38,7 +38,9 @@ def _found_roles() -> dict[str, str]:
 
 def column_editor() -> None:
     settings, columns, role = state.settings(), state.columns(), roles() | _found_roles()
-    summaries = state.cached("column summaries", _summaries, settings.missing_codes)
+    summaries = state.cached(
+        "column summaries", _summaries, settings.missing_codes, settings.real_values
+    )
     left_out = {
         name: column.left_out
         for name, column in columns.items()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...logistic import PRIOR_SD
 from ...phrases import counted, listed, named
+from ...sample.missing_codes import spelled
 from ...sample.sample import Sample
 from ...sample.splits import PARTS
 from ...settings import FUNCTIONS
@@ -40,7 +41,7 @@ def _data(report: Result) -> Iterator[str]:
         f'"{sample.response_name}", using '
         f"{sample.rows:,}{of_read} observations."
     )
-    if codes := [f'{code:.10g} in "{name}"' for name, code in sample.missing_codes]:
+    if codes := [f'{spelled(code)} in "{name}"' for name, code in sample.missing_codes]:
         yield f"We recoded {listed(codes, 20)} as missing."
     if outcome := sample.outcome:
         events = int(sample.response.sum())

@@ -9,6 +9,7 @@ from pytest import approx
 
 from core import InputError, check, effective_size, read_table
 from core.check import Stages
+from core.report.export.methods import methods_paragraph
 from core.report.export.summary import size_for_the_mean
 from core.report.figures.ess import ess_figures
 from core.report.wording.cautions import unused_weights
@@ -137,6 +138,7 @@ def test_the_checks_standard_errors_are_those_of_r(survey, group, errors, most_d
     assert all(one.df <= most_df for one in found)
     assert report.focus_wording.focus.estimate.standard_error == approx(errors[1], rel=1e-9)
     assert report.sample.units.count == (18 if group else len(frame))
+    assert 'within the strata of "region" (6 in all)' in methods_paragraph(report)
     mean = effective_size(frame, "y", "w", group, strata="region")
     assert size_for_the_mean(report).ess == approx(mean.ess)
 

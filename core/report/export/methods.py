@@ -61,6 +61,12 @@ def _data(report: Result) -> Iterator[str]:
             if plan.group
             else f"Observations were {how} a series, in the order of {order}."
         )
+    if sample.strata is not None:
+        yield (
+            f"{'Clusters' if plan.group else 'Observations'} were sampled within the strata of "
+            f'"{plan.strata}" ({sample.strata.max() + 1:,} in all), and standard errors were '
+            "estimated by Taylor linearisation within strata."
+        )
     if settings.independent:
         yield "Observations were assumed to be independent."
     if settings.difference:

@@ -1,9 +1,11 @@
 """A fitted model in the file's units, which predicts any rows."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
+from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
@@ -15,11 +17,13 @@ from ..family import Family
 from ..rows.trends import trends
 from ..sample.encoder import Encoder, RowNotes
 from ..sample.missing_codes import without_codes
+from ..sample.outcome import Outcome
 from ..sample.past import Continuation
 from ..sample.prepare import named_table
 from ..sample.sample import Sample
 from ..sample.terms import Term
 from ..sample.variables import read_response
+from .final import LogOddsError
 from .misses import Misses
 from .widening import Widening
 
@@ -37,6 +41,8 @@ class Model:
     misses: Misses
     residuals: Floats  # of the fitted rows
     figures: int  # to print, so that rounding moves no prediction noticeably
+    outcome: Outcome | None = None  # of a yes/no response
+    log_odds_error: Callable[[], LogOddsError] | None = None  # worked out when first wanted
 
     @classmethod
     def of(
@@ -85,17 +91,23 @@ class Model:
                 known = read_response(frame, settings).values
             series = past.continued_by(frame, known)
         given = self.encoder.read(frame, notes, series)
-        centre = self.family.mean(
-            self.intercept + self.encoder.columns(given, notes) @ self._slopes
-        )
+        x = self.encoder.columns(given, notes)
+        centre = self.intercept + x @ self._slopes
         spread = self._widening.of(given, len(frame))
         if past and series:
             centre, spread = _levels(centre, spread, np.append(past.response, known), series, notes)
         misses = self.misses.over(self._widening.on_fitted_rows)
         values = centre[:, None] + spread[:, None] * (0, *misses.interval(level))
+        if self.log_odds_error:  # the interval is that of the chance, not of the outcome
+            labels = pd.Index([label for term in self.terms for label in term.labels])
+            error = self.log_odds_error().at(
+                x[:, labels.get_indexer(pd.Index(list(self.coefficients)))]
+            )
+            reach = NormalDist().inv_cdf((1 + level) / 2)
+            values = self.family.mean(centre[:, None] + error[:, None] * (0, -reach, reach))
         if settings.log_response:
             with np.errstate(over="ignore"):
-                values = np.exp(values)
+                values = np.maximum(np.exp(values) - settings.plus_one, 0)
         table = pd.DataFrame(values, index=frame.index, columns=["prediction", "low", "high"])
         return table.assign(note=pd.array(notes.texts, "str"))
 

@@ -1,7 +1,7 @@
 """What a check found, and its sentences. Figures and exports are made from this."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..diagnostics.diagnostics import Diagnostics
 from ..errors import InputError
+from ..models.final import LogOddsError
 from ..models.model import Model
 from ..notes import Note, Weight, by_weight, sentences
 from ..sample.sample import Sample
@@ -20,6 +21,7 @@ from ..validation.curves import Curves
 from .wording.diagnostics import DiagnosticsWording, FocusWording
 from .wording.leaks import leak_columns
 from .wording.verdict import Wording, equation
+from .wording.yes_no import YesNoWording
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,9 +41,18 @@ class Result:
 
     @cached_property
     def model(self) -> Model:
-        found, chosen = self.assessment, self.assessment.trial.model
-        columns, misses = chosen.fits.columns(chosen.size), found.error.misses
-        return Model.of(self.sample, found.term_numbers, columns, chosen.coefficients, misses)
+        sample, found, chosen = self.sample, self.assessment, self.assessment.trial.model
+        columns, coefficients = (
+            chosen.fits.columns(chosen.size),
+            self.diagnostics.final.coefficients,
+        )
+        model = Model.of(sample, found.term_numbers, columns, coefficients, found.error.misses)
+        if not sample.outcome:
+            return model
+        penalty = sample.procedure.tuning(chosen.size).get("penalty", 0.0)
+        rows = found.dependence.effective_rows
+        doubt = partial(LogOddsError.of, sample.design, columns, coefficients, penalty, rows)
+        return replace(model, outcome=sample.outcome, log_odds_error=cache(doubt))
 
     def predict(self, new_rows: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
         """`prediction`, `low`, `high` and `note` for each row, in the response's own units."""
@@ -63,7 +74,7 @@ class Result:
     @cached_property
     def in_sample(self) -> tuple[float, float]:
         """The model's mean squared error and R² on the rows that it was fitted to."""
-        design, coefficients = self.sample.design, self.assessment.trial.model.coefficients
+        design, coefficients = self.sample.design, self.diagnostics.final.coefficients
         left = design.family.residuals(coefficients, design.columns)
         error = float(left @ left) / design.rows * design.error_unit
         return error, 1 - error / self.curves.in_sample.baseline
@@ -84,7 +95,10 @@ class Result:
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self.sample, self.curves, self.assessment)
+        found = self.sample, self.curves, self.assessment
+        if outcome := self.sample.outcome:
+            return YesNoWording(*found, outcome, self.diagnostics.discrimination)
+        return Wording(*found)
 
     @cached_property
     def diagnostics(self) -> Diagnostics:

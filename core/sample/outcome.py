@@ -12,6 +12,8 @@ from ..settings import Settings
 from .columns import describe_column, name_words
 from .variables import LabelledResponseError, Variable, read_factor, read_response
 
+FEWEST_EVENTS = 10  # rows with each value, for a verdict
+
 _YES = re.compile(
     r"y|yes|t|true|pos(itive)?|present|case|event|success|dead|died|sick|ja|oui|s[ií]"
 )

@@ -11,7 +11,7 @@ from ..arrays import TINY, Floats
 from ..models.procedure import Procedure
 from ..progress import Progress
 from ..settings import Settings
-from .pilot import Pilot
+from .population import Rehearsable
 
 # The budget counts work, in units of about a nanosecond, and not time: results must not depend
 # on the machine.
@@ -67,7 +67,7 @@ class Rehearsals:
 
     def __init__(
         self,
-        pilot: Pilot,
+        pilot: Rehearsable[Any],
         procedure: Procedure[Any],
         rows: float,
         rng: np.random.Generator,

@@ -19,11 +19,10 @@ from ..validation.evaluate import Chosen, recommend
 from .basis import unit_length, whitening
 from .holding import Holding
 from .miniature import Miniature
-from .population import Population
+from .population import Rehearsable
+from .screening import SCREENED_ABOVE, SCREENED_TO, contenders
+from .yes_no import YesNoPilot
 
-_SCREENED_ABOVE = 300  # columns
-_SCREENED_TO = 120  # useless terms kept
-_UNFELT = 0.1  # a squared t value at which a term enters by luck alone
 _PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
 _FEWEST_DRAWN = 8
 _AMPLE, _AMPLE_PER_PARAMETER = 400, 10  # rows, past which a draw is a miniature
@@ -42,7 +41,7 @@ class Resample:
 
 
 @dataclass(frozen=True, eq=False)
-class Pilot(Population[Resample]):
+class Pilot(Rehearsable[Resample]):
     """The sample's own rows, each with its own held-out residual.
 
     Real rows keep the skew, leverage, curvature and unequal noise that normal ones would lack.
@@ -73,12 +72,7 @@ class Pilot(Population[Resample]):
 
     @property
     def fewest(self) -> int:
-        """Rows that a draw can have."""
         return _FEWEST_DRAWN + self.design.layout.forced_columns
-
-    @abstractmethod
-    def work(self, procedure: Procedure[Any], rows: float) -> float:
-        """About how many nanoseconds one rehearsal takes."""
 
     @abstractmethod
     def _drawn(self, rows: float) -> int:
@@ -127,7 +121,7 @@ class ScreenedPilot(Pilot):
     def _terms(self, rows: float) -> int:
         """About how many a draw's model has."""
         worth = self._strengths[self.design.layout.forced :] * rows > 2
-        return int(min(float(worth.sum()), rows / 2, _SCREENED_ABOVE))
+        return int(min(float(worth.sum()), rows / 2, SCREENED_ABOVE))
 
     def _parameters(self, rows: float) -> int:
         return round(self._terms(rows) * float(self.design.layout.widths.mean()))
@@ -140,15 +134,15 @@ class ScreenedPilot(Pilot):
     def work(self, procedure: Procedure[Any], rows: float) -> float:
         drawn, parameters = self._drawn(rows), self._parameters(rows)
         width = self.design.columns.shape[1]
-        kept = _SCREENED_TO + 2 * parameters if width > _SCREENED_ABOVE else width
+        kept = SCREENED_TO + 2 * parameters if width > SCREENED_ABOVE else width
         return float(drawn * width + procedure.work(drawn, kept, parameters))
 
     def draw(self, rows: float, rng: np.random.Generator) -> Resample:
         layout, kept = self.design.layout, np.arange(len(self.coefficients))
         whole, noise, luck = self._resampled(rows, rng)
         columns = whole
-        if len(kept) > _SCREENED_ABOVE:
-            terms = self._contenders(columns[:, :-1], noise, rows)
+        if len(kept) > SCREENED_ABOVE:
+            terms = contenders(layout, self._strengths * rows, columns[:, :-1], noise)
             kept, layout = layout.columns_of(terms), layout.reordered(terms)
             columns = columns.take(np.append(kept, -1), axis=1)
         design = replace(self.design, columns=columns, layout=layout)
@@ -159,18 +153,6 @@ class ScreenedPilot(Pilot):
     def fitted(self, procedure: Procedure[Any], draw: Resample) -> Chosen[Any]:
         hint = round(self._terms(draw.rows) / WELL_PAST) + _FEWEST_DRAWN
         return recommend(procedure, draw.design, draw.units, hint, self.stake)
-
-    def _contenders(self, x: Floats, noise: Floats, rows: float) -> Ints:
-        """The terms that can matter: the real ones, and those most like this draw's noise."""
-        layout = self.design.layout
-        starts = layout.starts[:-1]
-        luck = np.maximum.reduceat(np.abs(noise @ unit_length(x)), starts)
-        felt = int((self._strengths * rows > _UNFELT).sum())
-        real = self._strengths.argsort()[::-1][: min(felt, _SCREENED_ABOVE)]
-        terms = np.concatenate([np.arange(layout.forced), real, luck.argsort()[-_SCREENED_TO:]])
-        for _ in range(2):  # a cube's parent has a parent
-            terms = np.union1d(terms, layout.parents[terms].clip(0))
-        return terms
 
 
 class NarrowedPilot(Pilot):
@@ -229,7 +211,9 @@ class NarrowedPilot(Pilot):
         return best
 
 
-def observed_pilot(sample: Sample, curves: Curves, holding: Holding, k: int, r2: float) -> Pilot:
+def observed_pilot(
+    sample: Sample, curves: Curves, holding: Holding, k: int, r2: float
+) -> Rehearsable[Any]:
     """The refits' average model, over k terms and every larger size that predicts about as well.
 
     Terms that chance chose count for little in it, and small effects that K1 leaves out for some.
@@ -243,7 +227,7 @@ def observed_pilot(sample: Sample, curves: Curves, holding: Holding, k: int, r2:
 
 def supposed_pilot(
     sample: Sample, curves: Curves, holding: Holding, r2: float, rng: np.random.Generator
-) -> Pilot:
+) -> Rehearsable[Any]:
     """Effects of sizes 1, 1/2, 1/3, … on the candidates, as the sample says nothing about them."""
     x = sample.design.x
     lengths = np.sqrt(np.einsum("ij,ij->j", x, x))
@@ -255,8 +239,10 @@ def supposed_pilot(
 
 def _pilot(
     sample: Sample, curves: Curves, holding: Holding, coefficients: Floats, r2: float
-) -> Pilot:
+) -> Rehearsable[Any]:
     design, residuals = sample.design, curves.residuals
+    if sample.outcome:
+        return YesNoPilot.of(design, coefficients, r2, sample.procedure.selects)
     coefficients[0] = 0.0
     fitted = design.x @ coefficients
     variance = float(design.y @ design.y)

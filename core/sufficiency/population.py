@@ -5,6 +5,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
+from ..arrays import Floats
 from ..models.procedure import Procedure
 from ..sample.design import Design
 from ..sample.units import Units
@@ -52,3 +53,18 @@ class Population(ABC, Generic[D]):
 
     def fitted(self, procedure: Procedure[Any], draw: D) -> Chosen[Any]:
         return recommend(procedure, draw.design, draw.units)
+
+
+class Rehearsable(Population[D]):
+    """One that can say what a draw costs, so that rehearsals keep within a budget."""
+
+    coefficients: Floats  # of the best model
+
+    @property
+    @abstractmethod
+    def fewest(self) -> int:
+        """Rows that a draw can have."""
+
+    @abstractmethod
+    def work(self, procedure: Procedure[Any], rows: float) -> float:
+        """About how many nanoseconds one rehearsal takes."""

@@ -119,7 +119,7 @@ def _yes_no_accuracy(report: Report, held_out: Discrimination) -> None:
             ("Calibration slope", slope, yes_no.SLOPE),
         ):
             with figures.container(border=True):
-                st.metric(f"**{name} on new data**", r_squared(measured.estimate))
+                st.metric(f"**{name} on new data**", yes_no.two_places(measured.estimate))
                 st.caption(f"{meaning} Its 90% interval is {yes_no.interval(measured)}.")
         with plot:
             show_chart(calibration(held_out), "calibration")

@@ -10,6 +10,7 @@ from ...planning.after_pilot import assumptions_after
 from ..result import Result
 from ..wording.procedures import better_procedure
 from ..wording.verdict import r_squared
+from ..wording.yes_no import interval, two_places
 from .methods import methods_paragraph
 from .provenance import provenance_rows
 
@@ -21,6 +22,8 @@ def accuracy_rows(report: Result) -> list[tuple[str, str, str, str]]:
     if report.assessment.obstacle == "exact fit":
         return []
     error, (fitted, fitted_r2) = report.assessment.error, report.in_sample
+    if report.sample.outcome:
+        return _yes_no_accuracy(report)
     size = report.wording.size
     return [
         (
@@ -30,6 +33,22 @@ def accuracy_rows(report: Result) -> list[tuple[str, str, str, str]]:
             size(fitted),
         ),
         ("R²", r_squared(error.r2), report.wording.r2_interval, r_squared(fitted_r2)),
+    ]
+
+
+def _yes_no_accuracy(report: Result) -> list[tuple[str, str, str, str]]:
+    error, score = report.assessment.error, report.wording.amount
+    if (held_out := report.diagnostics.discrimination) is None:
+        return []
+    measures = {"AUC": held_out.auc, "Calibration slope": held_out.calibration_slope}
+    ends = f"{score(error.low)} to {score(error.high)}"
+    return [
+        *(
+            (name, two_places(measured.estimate), interval(measured), "")
+            for name, measured in measures.items()
+            if measured and held_out.calibration_slope
+        ),
+        ("Brier score", score(error.estimate), ends, score(report.in_sample[0])),
     ]
 
 
@@ -52,8 +71,9 @@ def summary_rows(report: Result) -> list[tuple[str, str]]:
     rows = [("Model", model)]
     if report.assessment.rows_needed:
         rows.insert(0, ("Enough means", report.wording.enough))
-    for name, estimate, interval, in_sample in accuracy_rows(report):
-        text = f"{estimate} (90% interval {interval}); {in_sample} on the fitted rows"
+    for name, estimate, ends, in_sample in accuracy_rows(report):
+        text = f"{estimate} (90% interval {ends})"
+        text += f"; {in_sample} on the fitted rows" * bool(in_sample)
         rows.append((f"{name} on new data", text))
     if power := report.diagnostics_wording.f_test_power:
         rows.append(("Power", power))

@@ -18,7 +18,6 @@ from .style import HELD_OUT, IN_SAMPLE, NEUTRAL, SPLIT, SUBSAMPLE, Spec
 Range = tuple[float, float]
 
 _LEFT_OUT = {"independent": "row", "grouped": "group", "serial": "block of time"}
-_ERROR = "Mean squared error"
 _HEADROOM = 2.5  # a zoomed axis ends at this many times the lowest error…
 _WORTH_SHOWING = 4.0  # …or reaches up to D(0), if that is no more than this many times
 _FEW_POINTS = 5  # a curve this short cannot spare a point…
@@ -58,8 +57,12 @@ def held_out_error(
         title=title,
         look_for=f"Each {_LEFT_OUT[sample.units.structure]} is predicted by a model chosen without "
         f"it. {reading} S1 is the error there, and the band is one standard error.",
-        y_title=f"{_ERROR}, D̄(k)",
+        y_title=f"{_error_name(curves)}, D̄(k)",
     )
+
+
+def _error_name(curves: Curves) -> str:
+    return "Mean squared error" if curves.path.refitted is None else "Brier score"
 
 
 def in_sample_error(curves: Curves) -> go.Figure:
@@ -72,7 +75,7 @@ def in_sample_error(curves: Curves) -> go.Figure:
         title="Figure 6. Error on the fitted rows",
         look_for="There is no K1 here. On the rows that were fitted every term lowers the error, "
         "even a useless one, so this curve has no minimum and cannot say where to stop.",
-        y_title=f"{_ERROR}, D(k)",
+        y_title=f"{_error_name(curves)}, D(k)",
     )
 
 
@@ -125,7 +128,7 @@ def algorithms(sample: Sample, curves: Curves, *, zoom: bool = True) -> dict[str
         if curve
     ]
     shared = min(low for low, _ in ranges), max(high for _, high in ranges)
-    common = {"y_title": _ERROR, "showlegend": False}
+    common = {"y_title": _error_name(curves), "showlegend": False}
     figures = {}
     if split:
         figures["algorithm_1"] = _error_figure(

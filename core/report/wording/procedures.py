@@ -27,8 +27,8 @@ def better_procedure(alternatives: Sequence[Alternative], words: Wording) -> Not
     error, best = min(better, key=lambda pair: pair[0])
     return Note(
         "better procedure",
-        f"With {best.procedure.title.lower()}, these same rows would give errors near "
-        f"{words.size(error)} in place of {words.size(words.assessment.error.estimate)}.",
+        f"With {best.procedure.title.lower()}, these same rows would give "
+        f"{words.errors_near(error)} in place of {words.size(words.assessment.error.estimate)}.",
         Weight.ADVICE,
         remedies=(switch_to(best),),
     )
@@ -47,7 +47,7 @@ def printed_alternatives(alternatives: Sequence[Alternative], words: Wording) ->
     rows = [
         (
             one.procedure.title,
-            "" if one.error is None else words.size(one.error),
+            "" if one.error is None else words.size(one.error, article=""),
             against_yours(one),
         )
         for one in alternatives

@@ -66,7 +66,11 @@ def equation(model: Model, space: str = " ") -> str:
         f"{'−' if value < 0 else '+'} {number(abs(value), model.figures)} × {formulas[label]}"
         for label, value in model.coefficients.items()
     ]
-    response = f"ln({settings.response})" if settings.log_response else settings.response
+    response = settings.response
+    if settings.log_response:
+        response = f"ln({'1 + ' * settings.plus_one}{response})"
+    if model.outcome:
+        response = f"log odds of [{response} = {model.outcome.event}]"
     start = f"{'change in ' * settings.difference}{response}"
     start += f" = {number(model.intercept, model.figures)}"
     return " ".join(part.replace(" ", space) for part in [start, *parts])
@@ -80,6 +84,7 @@ def equation_key(model: Model) -> str:
         "[a = b] is 1 where that is true, and otherwise 0." * any(i.kind.levels for i in inputs),
         "[a is missing] is 1 where it is, and a then takes its filled-in value."
         * any(term.function == "missing" for term in model.terms),
+        "The chance is 1/(1 + e^(−log odds))." * bool(model.outcome),
         "ln is the natural logarithm." * logs,
         "A change is the value less the one before it." * settings.difference,
     ]
@@ -88,6 +93,12 @@ def equation_key(model: Model) -> str:
 
 def one_prediction(model: Model, prediction: float, low: float, high: float) -> str:
     """With figures enough to tell its 90% interval's ends apart."""
+    if model.outcome:
+        centre, first, last = (
+            f"{number(100 * value, 2 + (value > 0.99))}%" for value in (prediction, low, high)
+        )
+        event = f"{model.encoder.settings.response} = {model.outcome.event}"
+        return f"Chance of {event}: {centre} (90% interval {first} to {last})."
     spread = abs(prediction) / (high - low) if 0 < high - low < math.inf else 1.0
     figures = min(3 + int(math.log10(max(spread, 1))), 12)
     centre, first, last = (number(value, figures) for value in (prediction, low, high))
@@ -120,12 +131,21 @@ class Wording:
         return "Enough" if found.verdict == "sufficient" else "Borderline"
 
     @property
+    def rows_in_hand(self) -> str:
+        sample, rows = self.sample, counted(self.sample.rows, "row")
+        if sample.units.structure == "grouped":
+            rows += f" from {sample.units.count:,} {group_nouns(sample)[1]}"
+        return rows
+
+    def events_among(self, rows: int) -> str:
+        """A clause on what so many rows would hold."""
+        return ""
+
+    @property
     def support(self) -> str:
         """What the rows support."""
         sample, found = self.sample, self.assessment
-        rows = counted(sample.rows, "row")
-        if sample.units.structure == "grouped":
-            rows += f" from {sample.units.count:,} {group_nouns(sample)[1]}"
+        rows = self.rows_in_hand
         if found.verdict == "no signal" and self._unconfirmed:
             weighted = sample.units.structure == "independent"
             such = "weighted this unequally" if weighted else "that depend on each other this much"
@@ -177,11 +197,11 @@ class Wording:
             floor = found.learning.floor if found.learning else 0.0
             hope = ", though that figure is uncertain enough to leave some hope" * bool(needed.low)
             return (
-                f"Even unlimited rows are expected to leave errors near {self.size(floor)}, more "
+                f"Even unlimited rows are expected to leave {self.errors_near(floor)}, more "
                 f"than you accept. That calls for better predictors{hope}."
             )
         span = f"{needed.low:,} to {needed.high:,}" if needed.high else f"{needed.low:,} or more"
-        about = f"bout {needed.estimate:,} rows ({span})"
+        about = f"bout {needed.estimate:,} rows ({span}){self.events_among(needed.estimate)}"
         if found.verdict == "no signal":
             return (
                 f"If the true R² is {self.sample.settings.assumed_r2:g}, a{about} are needed: "
@@ -207,8 +227,9 @@ class Wording:
         assert learning is not None
         if low > rows:
             said = (
-                f"At least {low:,} rows are needed{still_to_collect(self.sample, low)}. The best "
-                f"guess is {estimate:,}, but a sample this size cannot rule out many more."
+                f"At least {low:,} rows{self.events_among(low)} are needed"
+                f"{still_to_collect(self.sample, low)}. The best guess is {estimate:,}, but a "
+                "sample this size cannot rule out many more."
             )
         else:
             likely = "is probably too few" if estimate >= _UNLIKELY * rows else "may be enough"
@@ -221,6 +242,10 @@ class Wording:
         return f"{said} Doubling the rows would {gain}."
 
     @property
+    def expected(self) -> str:
+        return self.errors_near(self.assessment.error.estimate)
+
+    @property
     def expectation(self) -> str:
         """The error on new data."""
         if self.assessment.obstacle == "exact fit":
@@ -230,7 +255,7 @@ class Wording:
         where_new = where.get(self.sample.units.structure, "on new data")
         planning = self.assessment.verdict == "no signal" and self.assessment.rows_needed
         expect = "From today's rows, expect" if planning else "Expect"
-        return f"{expect} errors near {self.size(self.assessment.error.estimate)} {where_new}."
+        return f"{expect} {self.expected} {where_new}."
 
     @property
     def headline(self) -> str:
@@ -252,6 +277,9 @@ class Wording:
         """A mean squared error as a typical error: ±240, or a factor for a logged response."""
         lead = f"{article}factor of " if self.is_factor(mean_square) else sign
         return lead + self.amount(mean_square)
+
+    def errors_near(self, mean_square: float) -> str:
+        return f"errors near {self.size(mean_square)}"
 
     @property
     def what_size_covers(self) -> str:
@@ -300,7 +328,11 @@ class Wording:
         settings = self.sample.settings
         if settings.acceptable_error:
             size = self.size(settings.acceptable_error**2)
-            return f"errors on new data of {size} or less"
+            return (
+                f"{size} or less"
+                if self.sample.outcome
+                else f"errors on new data of {size} or less"
+            )
         limited = settings.max_terms and self.curves.cut_off and self.sample.procedure.selects
         these = f"{self.curves.max_terms} of these" if limited else "these"
         return (
@@ -347,8 +379,9 @@ class Wording:
         if kept == found.k1 and self.sample.procedure.selects:
             return f"{said}, the same as recommended here."
         return (
-            f"{said}, against {found.k1} here. On new data that procedure misses by about "
-            f"{self.size(found.f_test_error.estimate)}, against {self.size(found.error.estimate)}."
+            f"{said}, against {found.k1} here. On new data that procedure gives "
+            f"{self.errors_near(found.f_test_error.estimate)}, against "
+            f"{self.size(found.error.estimate)}."
         )
 
     def what_if(self, more_rows: int) -> str:
@@ -371,7 +404,7 @@ class Wording:
         change = ", as now" if same else f" in place of {self.size(now)}"
         supposing = " and that R²" * (found.verdict == "no signal")
         return (
-            f"With {rows + more_rows:,} rows{supposing}, expect errors near {self.size(then)}"
+            f"With {rows + more_rows:,} rows{supposing}, expect {self.errors_near(then)}"
             f"{change}. {outlook} No number of rows gets below about {self.size(floor)}."
         )
 
@@ -395,7 +428,8 @@ class Wording:
             yield Note("no verdict", self.need)
         if found.verdict and found.lone_value:
             yield from cautions.lone_value(sample, found.lone_value)
-        if np.isin(sample.response, (sample.response.min(), sample.response.max())).all():
+        y = sample.response
+        if not sample.outcome and np.isin(y, (y.min(), y.max())).all():
             yield Note(
                 "two values",
                 "The response has only two values. A linear model estimates the chance of the "

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..phrases import quoted
 from .grid import Grid
 from .layout import Placement
 from .spellings import matches
 from .summaries import find_summaries
-from .table import Floats, Mask
+from .table import Floats, Mask, ReadError
 
 _TOTAL = (
     r"(?:grand |sub-? ?|overall |column )?(?:totals?|totale|totaal|totalt|sum|summe|suma|somme"
@@ -19,7 +20,8 @@ _STATISTIC = (
     r"|sd|s\.d|std?\.? ?dev|std|standard deviation|se|sem|standard error|var|variance"
     r"|min|minimum|max|maximum|n|count"
 )
-_LABEL = rf"(?i)^(?:{_TOTAL}(?:[ :(].*)?|.* totals?|(?:{_STATISTIC})[.:]?)$"
+_WORLD = r"world|all countries|welt|monde|mundo|mondo"
+_LABEL = rf"(?i)^(?:{_WORLD}|{_TOTAL}(?:[ :(].*)?|.* totals?|(?:{_STATISTIC})[.:]?)$"
 _NAMED, _UNLABELLED = 12.0, 4.0  # the evidence of such a label, and of none where rows have one
 _MOST_COLUMNS, _MOST_CELLS = 8, 300_000  # to look at; a long table's sums have digits enough
 
@@ -55,4 +57,14 @@ def find_totals(grid: Grid, layout: Placement, numbers: Callable[[int], Floats])
     totals[closing] |= among_numbers | matches(
         grid.first_cells(rows[closing]), rf"(?i)^{_TOTAL}:?$"
     )
+    for at in np.flatnonzero(lone & ~totals):
+        label = grid.first_cells(rows[at : at + 1])
+        is_largest = values[at] > np.fmax.reduce(np.delete(values, at, axis=0))
+        if matches(label, rf"(?i)^(?:{_WORLD})$").all() and is_largest.mean() >= 0.5:
+            raise ReadError(
+                f"Row {rows[at] + 1} ({quoted(label[0].as_py())}) looks like a total, but the "
+                "other rows do not add up to it, so some of them may be regions. Delete the rows "
+                "that sum up others, or give the last row of data to keep them all.",
+                "last_row",
+            )
     return totals if (~totals).sum() > 1 else np.zeros(len(rows), bool)

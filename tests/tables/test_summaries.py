@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import read_table
+from core import InputError, read_table
 
 
 def plots(rows=40, seed=0):
@@ -66,6 +66,14 @@ def test_regions_among_countries(shuffled):
     whole = pd.concat([data, *(summary(m, f"R{n}", "sum") for n, m in enumerate(members))])
     whole = whole.sample(frac=1, random_state=0) if shuffled else whole
     assert_same(read(whole), whole[whole["plot"].str.startswith("P")])
+
+
+def test_regions_that_cannot_be_told_apart_are_a_question():
+    regions = [summary(DATA[n::7], f"R{n}", "sum") for n in range(4)]
+    world = summary(plots(42), "World", "sum")
+    with pytest.raises(InputError, match=r'Row 46 \("World"\) looks like a total'):
+        read(DATA, *regions, world)
+    assert len(read(DATA, *regions, world, last_row=46).frame) == 45
 
 
 def test_rows_added_below_a_total_are_kept():

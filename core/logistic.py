@@ -39,6 +39,7 @@ class Newton:
     def __init__(self, x: Floats, y: Floats, weights: Floats, offset: float, prior: float) -> None:
         self._x, self._y, self._weights, self._offset = x, y, weights, offset
         self.slopes, self.prior = np.zeros(0), prior * _weak_prior(x)
+        self._close = prior * _CLOSE  # rows that stand for several have smaller standard errors
         self._curvature = np.zeros((len(x), len(x)))
         self._move(np.full(len(y), offset))
         self._stale = self._information.copy()
@@ -59,7 +60,7 @@ class Newton:
             gain = float(step @ gradient)
             if exact and gain < _EXACT and np.abs(step).max() < 1e-6:
                 return True
-            if not exact and count and gain < _CLOSE:
+            if not exact and count and gain < self._close:
                 return True
             self._advance(step, step @ x, gain)
         return False

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from ..report.figures import style
 from ..report.figures.learning import round_numbers
 from ..report.figures.style import HELD_OUT, NEUTRAL, TRUTH, Spec
-from .curve import usual_rows
+from .curve import Formula
 from .needs import Needs
 from .wording import wording_of
 
@@ -17,7 +17,7 @@ _EITHER_SIDE = 3.5  # times the rows needed
 
 def planned_curve(needs: Needs) -> go.Figure:
     words = wording_of(needs)
-    middle = needs.rows or max(usual_rows(needs.population), needs.fewest)
+    middle = needs.rows or max(Formula(needs.population).usual_need, needs.fewest)
     first, last = max(middle / _EITHER_SIDE, needs.fewest), middle * _EITHER_SIDE
     rows = np.unique(np.geomspace(first, last, 40).round())
     errors, shown = needs.error_at(rows), words.measured

@@ -5,20 +5,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..errors import InputError
 from ..models.procedure import Procedure
 from ..models.procedures import PROCEDURES
 from ..progress import Progress, silent
-from ..sufficiency.rows_needed import FEWEST_GROUPS, RowsNeeded
+from ..sufficiency.learning import LearningCurve
+from ..sufficiency.rows_needed import FEWEST_GROUPS, FEWEST_TO_JUDGE, RowsNeeded
 from .assumptions import Assumptions
-from .curve import Curve, Formula, Rehearsed
+from .curve import Formula, rehearsed
 from .rules import Rule, power_rules, rules_of_thumb
 from .supposed import SPREADS, Supposed
 from .yes_no import SupposedYesNo
 
+_MOST_DRAWN = 5_000_000
 _WEAKER = (0.75, 0.5)  # shares of the signal hoped for
 
 
@@ -43,8 +45,17 @@ class Needs:
         rows = given.correlation, given.cluster_size if icc or among else 1, icc, among
         if given.auc and given.prevalence:
             yes_no = SupposedYesNo(given.predictors, 0.0, *rows, prevalence=given.prevalence)
-            return cls(given, yes_no.with_auc(given.auc), progress, guess)
-        return cls(given, Supposed(given.predictors, given.best_r2, *rows), progress, guess)
+            population: Supposed = yes_no.with_auc(given.auc)
+        else:
+            population = Supposed(given.predictors, given.best_r2, *rows)
+        values = population.drawn_for(math.inf) * given.predictors
+        if values > _MOST_DRAWN and not given.has_exact_formula:
+            raise InputError(
+                f"Samples of such a study would hold {values:,} values, and at most "
+                f"{_MOST_DRAWN:,} can be simulated. Plan for fewer predictors or, if they describe "
+                "whole clusters, take each cluster's mean as one row."
+            )
+        return cls(given, population, progress, guess)
 
     @property
     def procedure(self) -> Procedure[Any]:
@@ -67,28 +78,22 @@ class Needs:
     @property
     def fewest(self) -> int:
         """Rows on which a check could test the model."""
-        size, parameters = (
-            self.given.cluster_size,
-            self.given.predictors * (not self.procedure.tunes),
-        )
-        clusters = FEWEST_GROUPS
-        if self.population.predictor_icc == 1:
-            clusters += parameters
-        return self._whole_clusters(max(self.population.fewest + parameters, clusters * size))
+        parameters = self.given.predictors * (not self.procedure.tunes)
+        clusters = FEWEST_GROUPS * self.given.cluster_size
+        rows = max(FEWEST_TO_JUDGE + parameters, clusters, self.population.fewest)
+        return self._whole_clusters(rows)
 
     @cached_property
-    def curve(self) -> Curve:
+    def curve(self) -> Formula | LearningCurve:
         if self.given.has_exact_formula:
             return Formula(self.population)
         if self.guess:
             return Formula(self.population, self.guess)
-        seed = self.given.seed
-        return Rehearsed(self.population, self.procedure, self.fewest, seed, self.progress)
+        return rehearsed(self.population, self.procedure, self.given.seed, self.progress)
 
     def error_at(self, rows: ArrayLike) -> Floats:
         """The learning curve: the error to expect on new data from so many rows."""
-        excess: Floats = np.vectorize(self.curve.excess, otypes=[float])(rows)
-        return self.floor + self.unit * excess
+        return self.unit * self.curve.error_at(rows)
 
     def r2_at(self, rows: ArrayLike) -> Floats:
         """The same as R² on new data."""
@@ -97,9 +102,9 @@ class Needs:
     @cached_property
     def rows(self) -> int | None:
         """To analyse. None where no number of rows reaches the acceptable error."""
-        rows = self.curve.rows_for((self.goal - self.floor) / self.unit)
-        if rows is None:
+        if math.isinf(needed := self.curve.rows_for(self.goal / self.unit)):
             return None
+        rows = math.ceil(round(needed, 6))
         if not self.given.has_exact_formula and self.given.cluster_size == 1:
             step = 5 * 10 ** (len(str(rows)) - 3) if rows > 100 else 1  # no false precision
             rows = step * math.ceil(rows / step)

@@ -11,8 +11,8 @@ from ..arrays import Floats
 from ..models.procedure import Procedure
 from ..sample.design import Design, Layout
 from ..sample.units import Units
-from ..sufficiency.population import Population
-from ..sufficiency.rows_needed import FEWEST_TO_JUDGE
+from ..sufficiency.population import Rehearsable
+from ..sufficiency.rows_needed import FEWEST_GROUPS, FEWEST_TO_JUDGE
 from ..validation.evaluate import Chosen, recommend
 
 Spread = Literal["tapering", "few", "equal"]
@@ -23,6 +23,8 @@ FEW = 3
 
 # A draw has at least so many rows, clusters, and independent rows for each parameter.
 _DRAWN_ROWS, _DRAWN_CLUSTERS, _DRAWN_PER_PARAMETER = 400, 40, 10
+_PER_VALUE = 25  # nanoseconds to draw one
+_TIMES_A_CHECKS = 6  # budget
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +32,11 @@ class Drawn:
     design: Design
     units: Units
     rows: float  # that it stands for
-    luck: float  # how much its noise resembles the predictors; exactly 1 on average
+    luck: float  # the part of its excess that its noise alone foretells: 0 on average
 
 
 @dataclass(frozen=True)
-class Supposed(Population[Drawn]):
+class Supposed(Rehearsable[Drawn]):
     """The response has variance 1.
 
     Sums are done on z, the independent normals from which the predictors are mixed.
@@ -59,9 +61,27 @@ class Supposed(Population[Drawn]):
         return 1.0
 
     @property
-    def fewest(self) -> float:
-        """Rows that a check takes, whatever the model."""
-        return FEWEST_TO_JUDGE
+    def fewest(self) -> int:
+        clusters = FEWEST_GROUPS + self.predictors * (self.predictor_icc == 1)
+        return max(FEWEST_TO_JUDGE, clusters * self.cluster_size)
+
+    @cached_property
+    def coefficients(self) -> Floats:  # type: ignore[override]
+        """The intercept and the slopes, up to their scale. Signs alternate, or one correlated
+        predictor could stand in for all the others."""
+        place = np.arange(self.predictors)
+        sizes = {
+            "tapering": 1 / (place + 1),
+            "few": 1.0 * (place < FEW),
+            "equal": np.ones(len(place)),
+        }
+        return np.append(0.0, sizes[self.spread] * (-1.0) ** place)
+
+    def work(self, procedure: Procedure[Any], rows: float) -> float:
+        """Counted low, for more rehearsals: nothing else in a plan is in doubt, so chance shows."""
+        drawn, width = self.drawn_for(rows), self.predictors + 2
+        work = _PER_VALUE * drawn * width + procedure.work(drawn, width, width)
+        return self.effort * work / _TIMES_A_CHECKS
 
     @property
     def strength(self) -> dict[str, float | None]:
@@ -108,7 +128,7 @@ class Supposed(Population[Drawn]):
 
     def drawn_for(self, rows: float) -> int:
         """Past a point, fewer rows with less noise behave as more would, and are quicker."""
-        return self.cluster_size * math.ceil(min(rows, self._most_drawn) / self.cluster_size)
+        return self.cluster_size * int(min(rows, self._most_drawn) / self.cluster_size)
 
     @property
     def _most_drawn(self) -> float:
@@ -122,12 +142,12 @@ class Supposed(Population[Drawn]):
         y = math.sqrt(self.r2) * (z @ self._signal) + math.sqrt(self.floor * drawn / rows) * noise
         scores = noise @ z
         usual = drawn * (self.design_effect(1) + p * self.design_effect(self.predictor_icc))
-        luck = float(noise.sum() ** 2 + scores @ scores) / usual
+        luck = float(noise.sum() ** 2 + scores @ scores - usual) / drawn * self._cost / rows
         return Drawn(Design.of(self._mixed(z), y, self._layout), self._units(drawn), rows, luck)
 
     def fitted(self, procedure: Procedure[Any], draw: Drawn) -> Chosen[Any]:
         """A draw with less noise cannot tell from its own curve how much is at stake."""
-        small = draw.design.rows < draw.rows
+        small = draw.design.rows + self.cluster_size < draw.rows
         stake = self.stake / draw.design.error_unit if small else None
         return recommend(procedure, draw.design, draw.units, stake=stake)
 
@@ -144,14 +164,8 @@ class Supposed(Population[Drawn]):
 
     @cached_property
     def _signal(self) -> Floats:
-        """Its direction in z. Signs alternate, or one correlated predictor could stand for all."""
-        place = np.arange(self.predictors)
-        sizes = {
-            "tapering": 1 / (place + 1),
-            "few": 1.0 * (place < FEW),
-            "equal": np.ones(len(place)),
-        }
-        direction = self._mixed(sizes[self.spread] * (-1.0) ** place)
+        """Its direction in z."""
+        direction = self._mixed(self.coefficients[1:])
         return direction / float(np.linalg.norm(direction))
 
     def _mixed(self, z: Floats) -> Floats:

@@ -11,6 +11,7 @@ from ..arrays import Floats
 from ..family import Logistic
 from ..sample.design import Design
 from ..sample.risks import Risks, latent_correlation, risks_with_auc
+from ..sufficiency.rows_needed import FEWEST_TO_JUDGE
 from .supposed import Drawn, Supposed
 
 _DRAWN_EVENTS, _DRAWN_FOR_EVENTS = 100, 20_000  # a draw has so many events, in at most so many rows
@@ -43,8 +44,8 @@ class SupposedYesNo(Supposed):
         return min(self.prevalence, 1 - self.prevalence)
 
     @property
-    def fewest(self) -> float:
-        return super().fewest / self.rarer
+    def fewest(self) -> int:
+        return max(super().fewest, math.ceil(round(FEWEST_TO_JUDGE / self.rarer, 8)))
 
     @property
     def strength(self) -> dict[str, float | None]:
@@ -86,9 +87,10 @@ class SupposedYesNo(Supposed):
         design = Design.of(self._mixed(z), events - (1 - math.sqrt(share)) * noise, self._layout)
         design = _in_units_of_chance(design, share)
         first, scores = self._information[0], noise @ z
-        luck = (noise.sum() ** 2 + scores @ scores) / (drawn * (p * first[0, 0] + first[1, 1]))
+        felt = (noise.sum() ** 2 + scores @ scores) / (drawn * (p * first[0, 0] + first[1, 1]))
+        luck = (felt - 1) * (p + 1) * self._cost / rows
         # In clusters the usual luck has no formula, so none is taken out.
-        return Drawn(design, self._units(drawn), rows, 1.0 if self.icc else float(luck))
+        return Drawn(design, self._units(drawn), rows, 0.0 if self.icc else float(luck))
 
     def _excess(self, intercept: float, slopes: Floats) -> float:
         along = float(slopes @ self._signal)

@@ -11,7 +11,7 @@ from scipy import stats
 from benchmarks import plans
 from core import InputError, check, plan
 from core.planning.after_pilot import assumptions_after
-from core.planning.curve import Rehearsed
+from core.planning.curve import rehearsed
 from launcher.cli import main
 
 
@@ -37,8 +37,8 @@ def test_the_manuals_example():
 @pytest.mark.parametrize(("p", "r2", "correlation"), [(10, 0.3, 0), (3, 0.6, 0.8), (20, 0.05, 0)])
 def test_rehearsing_all_terms_finds_the_exact_formula(p, r2, correlation):
     exact = plan(predictors=p, r2=r2, correlation=correlation)
-    curve = Rehearsed(exact.population, exact.procedure, exact.fewest)
-    assert curve.rows_for(exact.goal - exact.floor) == pytest.approx(exact.rows, rel=0.03)
+    curve = rehearsed(exact.population, exact.procedure, 0)
+    assert curve.rows_for(exact.goal) == pytest.approx(exact.rows, rel=0.03)
 
 
 def test_predictors_of_whole_clusters_leave_a_regression_on_the_clusters_means():
@@ -156,6 +156,7 @@ def test_the_rules_of_thumb():
         ({"predictors": 5, "acceptable_error": 2}, "needs the response's SD"),
         ({"predictors": 5, "sd": 1, "acceptable_error": 2}, "predicting the average"),
         ({"predictors": 500, "r2": 0.3, "procedure": "ridge"}, "limited to 200"),
+        ({"predictors": 99, "r2": 0.3, "cluster_size": 999, "icc": 0.9}, "can be simulated"),
         ({"predictors": 5, "auc": 0.8}, "both its prevalence and an AUC"),
         ({"predictors": 5, "auc": 0.8, "prevalence": 0.2, "r2": 0.3}, "response that is a number"),
         ({"predictors": 5, "r2": 0.3, "odds_ratio": 2}, "for a yes/no response"),

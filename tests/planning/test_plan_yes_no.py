@@ -36,6 +36,7 @@ def test_the_latent_correlation_gives_the_events_theirs():
     assert np.corrcoef(events.T)[0, 1] == pytest.approx(0.2, abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_headline_counts_events():
     values = plan(predictors=10, auc=0.8, prevalence=0.2).to_dict()
     rows = values["rows_needed"]["estimate"]
@@ -49,6 +50,11 @@ def test_the_headline_counts_events():
 def test_a_weak_signal_takes_the_rows_of_a_linear_model_with_its_r2():
     found = plan(predictors=6, auc=0.56, prevalence=0.5)
     assert found.rows == pytest.approx(plan(6, found.population.r2).rows, rel=0.04)
+
+
+def test_a_draw_that_stands_for_millions_of_rows_is_still_fitted_closely():
+    found = plan(predictors=3, auc=0.51, prevalence=0.1)
+    assert found.rows == pytest.approx(plan(3, 0.001).rows * 0.001 / found.population.r2, rel=0.05)
 
 
 def test_rileys_criteria_and_events_per_parameter():

@@ -25,18 +25,18 @@ def on_slide() -> None:
 def show() -> None:
     charts_first()
     try:
-        given = controls.as_set()
+        found = Plan.of(given := controls.as_set())
     except InputError as error:  # a fragment's errors do not reach the shell
         show_error(error)
         return
     guesses = st.session_state.setdefault(_GUESSES, {})
-    found, top = Plan.of(given), st.empty()
+    top = st.empty()
     ready = given.has_exact_formula or st.session_state.get(_REHEARSED) == given
     if not ready:
         with top.container():
             _headline(Plan.of(given, guess=guesses.get(given.procedure, 1.0)))
         # A plan keeps its rehearsals for any other that needs them.
-        in_turn("verdict", lambda progress: planned_curve(Plan.of(given, progress)))
+        in_turn("verdict", lambda progress: Plan.of(given, progress).curve)
         guesses[given.procedure] = found.against_formula
     with top.container():
         _headline(found)

@@ -21,6 +21,7 @@ $(BIN)/pip:
 
 .venv/.run: requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check -r requirements.txt
+	$(BIN)/python -m core.models.forward.kernel
 	touch $@
 
 .venv/.dev: requirements.txt requirements-dev.txt | $(BIN)/pip

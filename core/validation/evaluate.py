@@ -77,9 +77,10 @@ def cross_validate(
         residuals = None if few else procedure.held_out(design, units, fits, steps, progress)
         parts = units.count
         if residuals is None:
+            few = True  # a longer curve would be no quicker
             residuals, parts = np.empty((steps + 1, design.rows)), min(parts, FEW_PARTS)
             for done, split in enumerate(each_unit(units, parts)):
-                progress("Leaving out each part", done / parts)
+                progress("Leaving out each fold", done / parts)
                 residuals[:, split.test] = residuals_on_test_rows(
                     design, refit(procedure, design, split, steps)
                 )

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..models.forward.held_out import residuals_along
-from ..models.forward.path import Path, select
+from ..models.forward.path import Path, most_steps, select
 from ..models.procedures import FORWARD
 from ..models.size_rule import level_point
 from ..notes import Note
@@ -37,6 +37,7 @@ _D2_TO_OPTIMISM = 8
 
 def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     design, units, settings = sample.design, sample.units, sample.settings
+    progress("Selecting terms", 0.0)
     validated = cross_validate(FORWARD, design, units, settings.max_terms, progress)
     path, k = validated.fits, len(validated.residuals) - 1
     per_row = design.error_unit / design.rows
@@ -64,6 +65,8 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     criterion = in_sample.d + _D2_TO_OPTIMISM * np.mean(each, axis=0)
     redundant = path.redundant_terms()
     cut_off = k < design.layout.candidates - int((redundant >= design.layout.forced).sum())
+    progress("Selecting by the F test", 0.0)
+    f_test_terms, f_test_goes_on = _f_test_terms(design, path)
     return Curves(
         path=path,
         order=sample.terms_at(path.order[:k]),
@@ -74,11 +77,13 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
         cross_validation=cross_validation,
         subsample=SubsampleCurve(np.array(each), in_sample.d, criterion, level_point(criterion)),
         residuals=validated.residuals[cross_validation.k1].copy(),
+        parts=validated.parts,
         refits=refits,
-        f_test_terms=_f_test_terms(design, path),
+        f_test_terms=f_test_terms,
+        f_test_goes_on=f_test_goes_on,
         shape=shape_of(cross_validation.d, cross_validation.k1, cut_off),
         cut_off=cut_off,
-        notes=tuple(_notes(sample, path, cut_off and cross_validation.k1 == k, k)),
+        notes=tuple(_notes(sample, path, validated.parts, cut_off and cross_validation.k1 == k, k)),
     )
 
 
@@ -134,14 +139,26 @@ def _moved(
     return moved
 
 
-def _f_test_terms(design: Design, path: Path) -> int:
-    """Where the F test stops, even if that is past the curves' last k."""
-    if path.f_test_terms() == path.steps < design.layout.candidates:
-        path = select(path.factor, design.layout, design.layout.candidates, design.rows)
-    return path.f_test_terms()
+def _f_test_terms(design: Design, path: Path) -> tuple[int, bool]:
+    """Where the F test stops, even past the curves' last k; or how far it was followed, and True.
+
+    Among thousands of candidates one always passes, until the rows run out.
+    """
+    layout, steps = design.layout, most_steps(design.columns, design.layout)
+    if path.f_test_terms() == path.steps < steps:
+        path = select(path.factor, layout, steps, design.rows, lean=True)
+    terms = path.f_test_terms()
+    return terms, steps <= terms == path.steps < layout.candidates
 
 
-def _notes(sample: Sample, path: Path, still_falling: bool, k: int) -> Iterator[Note]:
+def _notes(sample: Sample, path: Path, parts: int, still_falling: bool, k: int) -> Iterator[Note]:
+    if parts < sample.units.count and sample.units.structure != "serial":
+        unit = "row" if sample.units.structure == "independent" else "group"
+        yield Note(
+            "folds",
+            f"Leaving out each {unit} by itself would take too long for this table, so the {unit}s "
+            f"were left out in {parts} folds. That makes the held-out error slightly larger.",
+        )
     if redundant := [term.name for term in sample.terms_at(path.redundant_terms())]:
         text = f"Skipped as redundant, being fixed by the other terms: {named(redundant)}."
         yield Note("redundant", text)

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from core.models.forward import held_out
+from core.models.forward import held_out, shortlist, triangle
 from core.models.forward.held_out import held_out_residuals
 from core.models.forward.kernel.f_test import log_p_value
 from core.models.forward.path import select
+from core.models.forward.selection import ForwardSelection
 from core.models.procedures import FORWARD
 from core.sample.design import Design, Layout
 from core.sample.splits import each_unit
@@ -111,6 +112,77 @@ def test_leaving_out_rows(design):
 def test_leaving_out_groups(design, groups):
     units = Units.groups(np.arange(design.rows) * groups // design.rows)
     assert_same_as_refitting(design, units, min(design.layout.candidates, 4))
+
+
+def with_lone_levels(seed, rows=40):
+    """Three factors in which most levels have a row or two, and flags that are set as seldom."""
+    rng = np.random.default_rng(seed)
+    blocks = [rng.normal(size=(rows, 1))]
+    for _ in range(3):
+        codes = np.unique(rng.zipf(1.8, rows) % 12, return_inverse=True)[1]
+        codes = rng.permutation(codes.max() + 1)[codes]
+        blocks.append(np.eye(codes.max() + 1)[codes][:, 1:])
+    blocks += [np.isin(np.arange(rows), set_in)[:, None] * 1.0 for set_in in ([0], [0, 1], [5])]
+    x, layout = np.hstack(blocks), Layout.of(np.array([b.shape[1] for b in blocks]), seed % 3)
+    y = x @ rng.normal(size=x.shape[1]) + rng.normal(size=rows)
+    return Design.of(x, y, layout, rng.lognormal(size=rows) if seed % 2 else None)
+
+
+@pytest.mark.parametrize("groups", [40, 16])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_level_that_a_fold_lacks_takes_no_refit(seed, groups, monkeypatch):
+    monkeypatch.setattr(held_out, "_refit", pytest.fail)
+    design = with_lone_levels(seed)
+    units = Units.groups(np.arange(40) * groups // 40)
+    assert_same_as_refitting(design, units, design.layout.candidates)
+
+
+@seeded
+@given(designs(), st.booleans())
+def test_a_shortlist_changes_no_path(design, lean):
+    steps = design.layout.candidates
+    whole = select(design.columns, design.layout, steps)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(shortlist, "pays", lambda *_: True)
+        path = select(design.columns, design.layout, steps, lean=lean)
+    assert path.pivots.tolist() == whole.pivots.tolist()
+    assert_allclose(path.coefficients(steps), whole.coefficients(steps), atol=1e-8)
+    assert_allclose(path.rss, whole.rss)
+
+
+@pytest.mark.parametrize("rows", [60, 900])
+def test_a_shortlist_finds_the_terms_among_hundreds(rows, monkeypatch):
+    design, units = random_design(rows, 700), Units.groups(np.arange(rows) * 20 // rows)
+    assert shortlist.pays(design.layout, 12)
+    path = select(design.columns, design.layout, 12)
+    monkeypatch.setattr(shortlist, "pays", lambda *_: False)
+    whole = select(design.columns, design.layout, 12)
+    assert path.pivots.tolist() == whole.pivots.tolist()
+    assert_allclose(path.factor.T @ path.factor, design.columns.T @ design.columns, atol=1e-9)
+    assert_allclose(*(held_out_residuals(design.columns, p, units, 6) for p in (path, whole)))
+
+
+def test_columns_that_cholesky_cannot_resolve_are_as_exact_as_by_qr(monkeypatch):
+    columns = random_design(400, 30).columns
+    columns[:, 3] = 0.25 * columns[:, 0]
+    columns[:, 9] = columns[:, 4] - columns[:, 20]
+    columns[:, 25] = columns[:, 6] + 1e-8 * columns[:, 25]
+    monkeypatch.setattr(triangle, "_SLOW_QR", 0)
+    factor = triangle.triangular(columns)
+    assert_allclose(factor.T @ factor, columns.T @ columns, atol=1e-11)
+    assert_allclose(*map(np.linalg.svdvals, (factor, columns)), rtol=1e-5, atol=1e-13)
+
+
+def test_past_the_limit_of_work_folds_are_left_out(monkeypatch):
+    design, units = random_design(200, 12), Units.rows(200)
+    monkeypatch.setattr(held_out, "_CHUNK_WORK", 1e4)
+    assert cross_validate(FORWARD, design, units, 5).parts == 200
+    found = cross_validate(ForwardSelection(most_work=4e4), design, units, 5)
+    assert found.parts == 12
+    first = np.arange(200) % 12 == 0
+    for k, used in enumerate(plain_selection(design.x[~first], design.y[~first], design.layout, 5)):
+        fit = np.linalg.lstsq(design.x[~first][:, used], design.y[~first])[0]
+        assert_allclose(found.residuals[k, first], (design.y - design.x[:, used] @ fit)[first])
 
 
 def random_design(rows, columns, seed=0):

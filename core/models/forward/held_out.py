@@ -1,5 +1,6 @@
 """Algorithm 2: leave out each unit in turn, and run forward selection again without it."""
 
+import math
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +12,14 @@ from ...progress import Progress, silent
 from ...sample.design import Layout
 from ...sample.units import Units
 from .kernel.choice import REFIT
-from .path import Path, run_search, select, triangular
+from .kernel.search import shares_gone
+from .path import Path, run_search, select
+from .triangle import triangular
 
+# Work is counted in multiplications, of which a core does about three thousand million a second.
+MOST_WORK = 1e10  # of leaving out each unit in a check; past it, folds are left out instead
+_CHUNK_WORK = 6e8  # between two reports of progress
 _CHUNK_ROWS = 1024  # left-out rows that stay in the processor's cache together
-_CHUNK_WORK = 3e8  # operations between two reports of progress, at the most
 
 Chunk = tuple[int, int]
 
@@ -26,33 +31,50 @@ def residuals_along(path: Path, columns: Floats, max_terms: int) -> Floats:
 
 
 def held_out_residuals(
-    columns: Floats, path: Path, units: Units, max_terms: int, progress: Progress = silent
-) -> Floats:
+    columns: Floats,
+    path: Path,
+    units: Units,
+    max_terms: int,
+    progress: Progress = silent,
+    most_work: float = math.inf,
+) -> Floats | None:
     """Each row's residual, for each k, under the model selected and fitted without its unit.
 
     `path` is the selection on all of `columns`. The result equals refitting, to rounding.
+    None where, to judge by the first units, that would take more than `most_work`.
     """
+    count, (height, width) = units.count, path.factor.shape
+    largest = math.ceil(_CHUNK_ROWS * count / len(columns))
+    # At worst each fold goes its own way, and rotates the whole factor at every step.
+    parameters = int(path.ranks[min(max_terms, path.steps)])
+    size = min(max(int(_CHUNK_WORK / (height * width * (parameters + 4))), 1), largest)
+    if size == 1 and count * height * width > most_work:
+        return None
     residuals = np.empty((max_terms + 1, len(columns)))
     stage = "Leaving out each row" if units.structure == "independent" else "Leaving out each part"
     layout, place, factor = _in_order_of_entry(path)
-    single = units.count == len(columns)
+    kind = count == len(columns), shares_gone(np.ascontiguousarray(columns), place)
+    singular: list[int] = []
 
-    def run(chunk: Chunk) -> list[int]:
+    def run(chunk: Chunk) -> float:
         bounds = units.bounds[chunk[0] : chunk[1] + 1]
         rows = slice(bounds[0], bounds[-1])
         left_out = columns[rows].take(place, axis=1)
-        residuals[:, rows], picks, *_ = run_search(
-            factor, layout, len(columns), max_terms, left_out, bounds - bounds[0], single
+        residuals[:, rows], picks, _, _, _, work = run_search(
+            factor, layout, len(columns), max_terms, left_out, bounds - bounds[0], *kind
         )
-        return [chunk[0] + fold for fold in (picks == REFIT).nonzero()[0].tolist()]
+        refits = (picks == REFIT).nonzero()[0].tolist()
+        singular.extend(chunk[0] + fold for fold in refits)
+        return work + len(refits) * path.factor.size * (len(factor) / 2 + parameters)
 
-    chunks = _chunks(units, factor.size * max_terms)
-    singular = []
-    for done, found in enumerate((_in_threads if len(chunks) > 1 else map)(run, chunks), 1):
-        singular.extend(found)
-        progress(stage, done / len(chunks))
+    spent = 0.0
+    for start, end, work, settled in _in_chunks(run, count, size, largest):
+        spent += work
+        if settled and end < count and spent + work * (count - end) / (end - start) > most_work:
+            return None
+        progress(stage, end / count)
     if singular:
-        _refit(columns, path.layout, units, singular, residuals, progress)
+        _refit(columns, path.layout, units, sorted(singular), residuals, progress)
     return residuals
 
 
@@ -67,19 +89,29 @@ def _in_order_of_entry(path: Path) -> tuple[Layout, Ints, Floats]:
     return layout.reordered(terms), place, path.factor.take(place, axis=1)
 
 
-def _chunks(units: Units, work_per_unit: int) -> list[Chunk]:
-    rows = int(units.bounds[-1])
-    count = max(rows / _CHUNK_ROWS, units.count * work_per_unit / _CHUNK_WORK)
-    count = min(int(count) + 1, units.count)
-    return [(units.count * i // count, units.count * (i + 1) // count) for i in range(count)]
+def _in_chunks(
+    run: Callable[[Chunk], float], count: int, size: int, largest: int
+) -> Iterator[tuple[int, int, float, bool]]:
+    """Each chunk's units and work, and whether the chunks have settled at that size.
 
-
-def _in_threads(run: Callable[[Chunk], list[int]], chunks: list[Chunk]) -> Iterator[list[int]]:
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
-    try:
-        yield from pool.map(run, chunks)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    Folds share their work, so chunks grow for as long as they stay quick. The rest run in threads.
+    """
+    done = 0
+    while done < count and (size < largest or size >= count - done):
+        work = run((done, end := min(done + size, count)))
+        growth = min(_CHUNK_WORK / work, 4)
+        yield done, end, work, growth < 2
+        done = end
+        if growth < 2:
+            break
+        size = min(int(size * growth), largest)
+    if chunks := [(start, min(start + size, count)) for start in range(done, count, size)]:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        try:
+            for chunk, work in zip(chunks, pool.map(run, chunks), strict=True):
+                yield *chunk, work, True
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _refit(
@@ -98,5 +130,6 @@ def _refit(
         progress("Refitting without rows that stand alone", done / len(singular))
         rows = slice(units.bounds[unit], units.bounds[unit + 1])
         training = np.vstack([shared, others[codes != unit]])
-        fold = select(training, layout, max_terms, rows=len(columns) - (rows.stop - rows.start))
+        kept = len(columns) - (rows.stop - rows.start)
+        fold = select(training, layout, max_terms, kept, lean=True)
         residuals[:, rows] = residuals_along(fold, columns[rows], max_terms)

@@ -1,29 +1,18 @@
 """Forward selection on one set of rows."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats, Ints
 from ...sample.design import Layout
+from . import shortlist
 from .kernel.f_test import log_p_value
 from .kernel.search import COLUMN_FLOOR, search, solve_steps
+from .triangle import triangular as triangular
 
 _ONE_EMPTY_FOLD = np.zeros(2, np.int64)
-
-
-def triangular(columns: Floats) -> Floats:
-    """An upper triangle R with RᵀR = columnsᵀcolumns: all that least squares needs of the rows."""
-    if len(columns) > columns.shape[1]:
-        # Cholesky is several times quicker than QR, and keeps 11 digits while every column has
-        # a part in 10,000 of its own.
-        products = columns.T @ columns
-        with suppress(np.linalg.LinAlgError):
-            factor = np.linalg.cholesky(products, upper=True)
-            if (factor.diagonal() ** 2 / products.diagonal()).min() > 1e-4:
-                return np.ascontiguousarray(factor, np.float64)
-    return np.ascontiguousarray(np.linalg.qr(columns, mode="r"), np.float64)
+_LONGEST_WALK = 2e9  # steps × the factor's cells
 
 
 def run_search(
@@ -34,9 +23,17 @@ def run_search(
     left_out: Floats,
     bounds: Ints,
     single: bool,
-) -> tuple[Floats, Ints, Floats, Ints, Ints]:
+    gone: Floats,
+) -> tuple[Floats, Ints, Floats, Ints, Ints, float]:
     terms = (layout.starts, layout.parents, layout.priority, layout.forced)
-    return search(factor, *terms, rows, max_terms, left_out, bounds, single)
+    try:
+        return search(factor, *terms, rows, max_terms, left_out, bounds, single, gone)
+    except SystemError as error:
+        # Ctrl-C, or whatever else a signal raises, arrives while Numba is handing back the arrays.
+        cause: BaseException = error
+        while isinstance(cause, SystemError) and cause.__cause__:
+            cause = cause.__cause__
+        raise cause from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +71,9 @@ class Path:
         if self.refitted is not None:
             return self.refitted[np.minimum(np.arange(max_terms + 1), len(self.refitted) - 1)]
         ranks = self.ranks[np.minimum(np.arange(max_terms + 1), self.steps)]
-        return solve_steps(self.factor, self.pivots, ranks)
+        coefficients = np.zeros((len(ranks), self.factor.shape[1] - 1))
+        solve_steps(self.factor, self.pivots, ranks, coefficients)
+        return coefficients
 
     def columns(self, k: int) -> Ints:
         return self.pivots[: self.ranks[k]]
@@ -89,8 +88,9 @@ class Path:
         """Terms that cannot enter, although the rows have room for more: they add no rank."""
         if self.ranks[-1] >= self.rows - 1:
             return self.order[:0]
-        squares = self.factor[:, :-1] ** 2
-        alive = squares[self.ranks[-1] :].sum(axis=0) > COLUMN_FLOOR * squares.sum(axis=0)
+        whole, rest = self.factor[:, :-1], self.factor[self.ranks[-1] :, :-1]
+        left = np.einsum("ij,ij->j", rest, rest)
+        alive = left > COLUMN_FLOOR * np.einsum("ij,ij->j", whole, whole)
         alive[self.pivots] = True
         return np.flatnonzero(~np.logical_or.reduceat(alive, self.layout.starts[:-1]))
 
@@ -107,20 +107,62 @@ class Path:
         return int(np.append(self.p_to_enter >= alpha, True).argmax())
 
 
-def select(columns: Floats, layout: Layout, max_terms: int, rows: int | None = None) -> Path:
+def most_steps(columns: Floats, layout: Layout) -> int:
+    """How far a path is followed where nothing else ends it: to the end, unless that takes long."""
+    cells = min(columns.shape) * columns.shape[1]
+    return min(layout.candidates, int(_LONGEST_WALK / cells))
+
+
+def select(
+    columns: Floats, layout: Layout, max_terms: int, rows: int | None = None, lean: bool = False
+) -> Path:
     """Add the term that lowers the residual sum of squares most, up to `max_terms` times.
 
     `rows` is how many rows `columns` stands for, where some are condensed into a triangle.
+    A `lean` path's factor serves its own models only: it drops what they leave of the candidates.
     """
     rows = rows or len(columns)
     max_terms = min(max_terms, rows)
-    _, _, factor, pivots, ranks = run_search(
-        triangular(columns),
-        layout,
-        rows,
-        max_terms,
-        np.empty((0, columns.shape[1])),
-        _ONE_EMPTY_FOLD,
-        False,
-    )
-    return Path(layout, rows, factor.copy(), pivots, ranks[ranks > 0])
+    if shortlist.pays(layout, max_terms):
+        return _by_shortlist(columns, layout, max_terms, rows, lean)
+    path = _among_all(columns, layout, max_terms, rows)
+    rank = path.ranks[-1]
+    if not lean or len(path.factor) <= rank + 1:
+        return path
+    return replace(path, factor=_lean(path.factor[:rank], path.factor[rank:, -1]))
+
+
+def _among_all(columns: Floats, layout: Layout, max_terms: int, rows: int) -> Path:
+    none = np.empty((0, columns.shape[1])), _ONE_EMPTY_FOLD, False, np.zeros(columns.shape[1])
+    _, _, factor, pivots, ranks, _ = run_search(triangular(columns), layout, rows, max_terms, *none)
+    return Path(layout, rows, factor, pivots, ranks)
+
+
+def _by_shortlist(columns: Floats, layout: Layout, max_terms: int, rows: int, lean: bool) -> Path:
+    if not lean and len(columns) > columns.shape[1]:
+        columns = triangular(columns)
+    listed, y = shortlist.Shortlist(columns, layout, max_terms), columns[:, -1]
+    while True:
+        place = np.append(layout.columns_of(terms := listed.terms), -1)
+        part = columns.take(place, axis=1)
+        path = _among_all(part, layout.reordered(terms), max_terms, rows)
+        basis = np.linalg.qr(part[:, path.pivots]).Q
+        residuals = y - basis @ (y @ basis)
+        products = np.vstack([basis.T, residuals]) @ columns
+        if not listed.grows(products[:-1], path.ranks, products[-1]):
+            break
+    pivots, rank = place[path.pivots], len(path.pivots)
+    if lean:
+        factor = _lean(products[:-1], residuals)
+    else:
+        factor = np.empty((rank + len(columns), columns.shape[1]))
+        factor[:rank] = products[:-1]
+        np.subtract(columns, np.matmul(basis, factor[:rank], out=factor[rank:]), out=factor[rank:])
+    factor[:, pivots] = np.triu(factor[:, pivots])
+    return Path(layout, rows, factor, pivots, path.ranks)
+
+
+def _lean(head: Floats, residuals: Floats) -> Floats:
+    factor = np.zeros((len(head) + 1, head.shape[1]))
+    factor[:-1], factor[-1, -1] = head, np.sqrt(residuals @ residuals)
+    return factor

@@ -9,7 +9,7 @@ from ...family import Logistic
 from ...progress import Progress
 from ...sample.design import Design
 from ...sample.units import Units
-from .held_out import held_out_residuals, residuals_along
+from .held_out import MOST_WORK, held_out_residuals, residuals_along
 from .path import Path
 
 
@@ -26,7 +26,12 @@ def refitted(path: Path, design: Design, steps: int) -> Path:
 
 
 def residuals_without_units(
-    path: Path, design: Design, units: Units, steps: int, progress: Progress
+    path: Path,
+    design: Design,
+    units: Units,
+    steps: int,
+    progress: Progress,
+    most_work: float = MOST_WORK,
 ) -> Floats | None:
     """Exact for least squares. For a logistic model, single rows are left out in two moves.
 
@@ -36,17 +41,20 @@ def residuals_without_units(
     """
     family, columns = design.family, design.columns
     if not isinstance(family, Logistic):
-        return held_out_residuals(columns, path, units, steps, progress)
+        return held_out_residuals(columns, path, units, steps, progress, most_work)
     if units.count < design.rows:
         return None
     ranks = path.ranks[: steps + 1]
     used, moves = path.pivots[: ranks[-1]], np.zeros((steps + 1, design.rows))
     if steps:
         linear = replace(path, refitted=None)
+        chosen_anew = held_out_residuals(columns, linear, units, steps, progress, most_work)
+        if chosen_anew is None:
+            return None
         basis, _ = path.orthonormal(columns, steps)
         free = 1 - (basis * basis).cumsum(axis=1)[:, ranks - 1].T
         same_terms = residuals_along(linear, columns, steps) / np.maximum(free, 1e-9)
-        moves = same_terms - held_out_residuals(columns, linear, units, steps, progress)
+        moves = same_terms - chosen_anew
         moves *= (free > 1e-6) / design.root_weights  # a lone level has no fit without its row
     solver = family.solver(columns, used)
     for k, rank in enumerate(ranks):

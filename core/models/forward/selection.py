@@ -11,8 +11,8 @@ from ...sample.splits import PARTS, smallest_training
 from ...sample.units import Units
 from ..procedure import Procedure
 from ..size_rule import WELL_PAST, level_point
-from .held_out import residuals_along
-from .path import Path, select
+from .held_out import MOST_WORK, residuals_along
+from .path import Path, most_steps, select
 from .refitted import refitted, residuals_without_units
 
 _ALL_TERMS_UP_TO = 60  # with more candidates the curve is extended only as far as it needs
@@ -27,9 +27,12 @@ class ForwardSelection(Procedure[Path]):
     question = "Keep only the predictors that help"
     selects = True
 
+    def __init__(self, most_work: float = MOST_WORK) -> None:
+        self._most_work = most_work
+
     def fit(self, design: Design, steps: int | None = None) -> Path:
         steps = design.layout.candidates if steps is None else steps
-        return refitted(select(design.columns, design.layout, steps), design, steps)
+        return refitted(select(design.columns, design.layout, steps, lean=True), design, steps)
 
     def attempts(
         self, design: Design, units: Units, limit: int | None, hint: int | None
@@ -65,7 +68,7 @@ class ForwardSelection(Procedure[Path]):
     def held_out(
         self, design: Design, units: Units, fits: Path, steps: int, progress: Progress
     ) -> Floats | None:
-        return residuals_without_units(fits, design, units, steps, progress)
+        return residuals_without_units(fits, design, units, steps, progress, self._most_work)
 
     def choose(self, losses: Floats, stake: float | None) -> int:
         return level_point(losses.sum(axis=1) / losses.shape[1], losses, stake)
@@ -101,6 +104,7 @@ def _past_the_minimum(design: Design, units: Units) -> int:
     so its own first stretch cannot say where to stop.
     """
     test = units.codes % PARTS == 0
-    path = select(design.columns[~test], design.layout, design.layout.candidates)
+    steps = most_steps(design.columns, design.layout)
+    path = select(design.columns[~test], design.layout, steps, lean=True)
     errors = residuals_along(path, design.columns[test], path.steps) ** 2
     return math.ceil(level_point(errors.mean(axis=1)) / WELL_PAST)

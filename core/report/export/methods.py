@@ -93,7 +93,8 @@ def _selection(report: Result) -> Iterator[str]:
     if sample.settings.hierarchy and selects:
         candidates += "; a power or product could enter only after its variables"
     limit = f", up to a limit of {curves.max_terms}," * (curves.cut_off and selects)
-    validation = f"{limit} by {_cross_validation(sample, trial.parts)}"
+    parts = curves.parts if selects else trial.parts
+    validation = f"{limit} by {_cross_validation(sample, parts)}"
     yield trial.procedure.method(trial.model.fits, trial.model.size, candidates, validation)
     if report.verdict != "no signal":
         if selects:

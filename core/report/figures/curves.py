@@ -55,10 +55,16 @@ def held_out_error(
         curve.lowest if as_in_paper else curve.k1,
         error_range(curve, zoom=zoom, below=curves.in_sample.d),
         title=title,
-        look_for=f"Each {_LEFT_OUT[sample.units.structure]} is predicted by a model chosen without "
+        look_for=f"Each {_left_out(sample, curves)} is predicted by a model chosen without "
         f"it. {reading} S1 is the error there, and the band is one standard error.",
         y_title=f"{_error_name(curves)}, D̄(k)",
     )
+
+
+def _left_out(sample: Sample, curves: Curves) -> str:
+    if curves.parts < sample.units.count:
+        return f"of {curves.parts} folds"
+    return _LEFT_OUT[sample.units.structure]
 
 
 def _error_name(curves: Curves) -> str:
@@ -146,8 +152,8 @@ def algorithms(sample: Sample, curves: Curves, *, zoom: bool = True) -> dict[str
         loo.d,
         loo.k1,
         shared,
-        title="2. Leave one out",
-        look_for=f"Test on each {_LEFT_OUT[sample.units.structure]} in turn, choosing the terms "
+        title=f"2. Leave one {'fold ' * (curves.parts < sample.units.count)}out",
+        look_for=f"Test on each {_left_out(sample, curves)} in turn, choosing the terms "
         "afresh every time. This K1 is the one recommended, unless its dip could be chance.",
         **common,
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....arrays import Floats, Ints
 from .compiled import inlined
 from .f_test import log_p_value
-from .folds import SINGULAR, Folds, training_sums
+from .folds import GONE, SINGULAR, Folds, training_sums
 from .node import CROSS, MEASURED, OFFERED, SQUARE, WITHIN, index, signed
 
 NO_TERM = -1  # nothing left adds rank
@@ -32,7 +32,8 @@ class Workspace(NamedTuple):
     lower: Floats  # Cholesky factors of the blocks, a row for each column: the node's, a fold's
     solved: Floats  # the products with the response under those factors; a third row for scratch
     widths: Ints  # rank that each block adds
-    brackets: Floats  # by width: lowest share seen in this node, its log p, highest, its log p
+    # By rank lost, 0 or 1, and by width: lowest share seen in this node, its log p, highest, its.
+    brackets: Floats
 
 
 @inlined
@@ -92,8 +93,9 @@ def survey(menu: Menu, sums: Floats, first: int, entered: Ints, work: Workspace)
                 work.solved[0, j] = sums[CROSS, j]
             _solve_block(work.lower[0], work.solved[0], start, end)
     if len(menu.blocks):
-        for width in range(len(work.brackets)):
-            work.brackets[width, 0], work.brackets[width, 2] = 2.0, -1.0
+        for lost in range(2):
+            for width in range(work.brackets.shape[1]):
+                work.brackets[lost, width, 0], work.brackets[lost, width, 2] = 2.0, -1.0
 
 
 @inlined
@@ -114,7 +116,8 @@ def _best_column(
         held_out = inflation * z[row, end]
         square = sums[SQUARE, at] - inflation * z[row, at] * z[row, at]
         if square > SINGULAR * sums[SQUARE, at]:
-            gain, rivals = (sums[CROSS, at] - z[row, at] * held_out) ** 2 / square, 0
+            cross = sums[CROSS, at] - z[row, at] * held_out
+            gain, rivals = cross * cross / square, 0
             for j in range(index(first), end):
                 cross = sums[CROSS, j] - z[row, j] * held_out
                 room = work.bar[j] - inflation * z[row, j] * z[row, j]
@@ -127,8 +130,9 @@ def _best_column(
         if work.bar[j] < _NEVER:
             square, cross = work.training[SQUARE, j], work.training[CROSS, j]
             if square <= SINGULAR * sums[SQUARE, j]:
-                return REFIT, 0.0
-            if cross * cross >= best_gain * (1 - _TIE) * square:
+                if abs(square) > folds.gone[j] * sums[SQUARE, j]:
+                    return REFIT, 0.0
+            elif cross * cross >= best_gain * (1 - _TIE) * square:
                 gain, priority = cross * cross / square, menu.priority[menu.term_of[j]]
                 if _beats(gain, priority, best_gain, best_priority):
                     best, best_gain, best_priority = signed(j), gain, priority
@@ -138,8 +142,8 @@ def _best_column(
 @inlined
 def _block_gain(
     menu: Menu, folds: Folds, fold: int, sums: Floats, block: int, work: Workspace
-) -> float:
-    """What a factor gains in this fold; negative where the fold is near singular."""
+) -> tuple[float, int]:
+    """What a factor gains in this fold, and the rank that it adds: REFIT where near singular."""
     start, end, z, v = menu.blocks[block, 1], menu.blocks[block, 2], folds.z, folds.v
     if folds.single:  # a rank-one correction to the node's solution (Sherman–Morrison)
         own, inflation = work.solved[1], folds.inflation[fold]
@@ -147,40 +151,30 @@ def _block_gain(
             own[j] = z[index(fold), j]
         kept = 1.0 - inflation * _solve_block(work.lower[0], own, start, end)
         held_out, gain, along = inflation * z[fold, -1], 0.0, 0.0
+        if abs(kept) <= GONE:  # the factor fits this row exactly: that part of its gain goes
+            for j in range(index(start), index(end)):
+                gain += work.solved[0, j] * work.solved[0, j]
+            return max(gain - held_out * z[fold, -1], 0.0), work.widths[block] - 1
         for j in range(index(start), index(end)):
             cross = work.solved[0, j] - own[j] * held_out
             gain += cross * cross
             along += cross * own[j]
-        return float(gain + inflation * along * along / kept if kept > SINGULAR else -1.0)
+        gain += inflation * along * along / kept
+        return gain, work.widths[block] if kept > SINGULAR else REFIT
     lower, floor = work.lower[1], work.solved[2]
     _load_block(sums, start, end, lower)
     for j in range(start, end):
         inverse = work.lower[0, j, j - start]
-        floor[j] = SINGULAR / inverse**2 if inverse else _NEVER
+        floor[j] = GONE / (inverse * inverse) if inverse else _NEVER
         work.solved[1, j] = work.training[CROSS, j]
         for row in range(index(folds.bounds[fold]), index(folds.bounds[fold + 1])):
             for i in range(index(j - start + 1)):
                 lower[j, i] -= z[row, j] * v[row, index(start) + i]
-    if _factor_block(lower, start, end, floor) < work.widths[block]:
-        return -1.0
-    return _solve_block(lower, work.solved[1], start, end)
-
-
-@inlined
-def _best_of_width(
-    menu: Menu, folds: Folds, fold: int, sums: Floats, block: int, df: int, work: Workspace
-) -> tuple[int, float, int]:
-    """Among the run of factors as wide as this one: the best, its gain, and where the run ends."""
-    width, best, best_gain = work.widths[block], NO_TERM, -1.0
-    while block < len(menu.blocks) and work.widths[block] in (width, 0):
-        if 0 < work.widths[block] < df:
-            term, gain = menu.blocks[block, 0], _block_gain(menu, folds, fold, sums, block, work)
-            if gain < 0.0:
-                return REFIT, 0.0, block
-            if _beats(gain, menu.priority[term], best_gain, menu.priority[best]):
-                best, best_gain = term, gain
-        block += 1
-    return best, best_gain, block
+    width = _factor_block(lower, start, end, floor)
+    for j in range(start, end):
+        if lower[j, j - start] * lower[j, j - start] * floor[j] > GONE / SINGULAR:
+            width = REFIT
+    return _solve_block(lower, work.solved[1], start, end), width
 
 
 @inlined
@@ -231,30 +225,45 @@ def choose(
     column, best_gain = _best_column(menu, folds, fold, sums, first, leader, work)
     if column == REFIT:
         return REFIT, leader
-    best, best_width = (menu.term_of[column] if column >= 0 else NO_TERM), 1
-    block = 0
-    while block < len(menu.blocks):
-        width = work.widths[block]
-        term, gain, block = _best_of_width(menu, folds, fold, sums, block, df, work)
-        if term == REFIT:
-            return REFIT, column
-        if term == NO_TERM:
+    best, best_width = (menu.term_of[column] if column >= 0 else NO_TERM), signed(1)
+    if not len(menu.blocks):
+        return best, column
+    if folds.single:
+        rss = sums[SQUARE, -1] - folds.inflation[fold] * folds.z[fold, -1] * folds.z[fold, -1]
+    else:
+        rss = work.training[SQUARE, -1]
+    brackets = work.brackets[folds.lost[fold] if folds.single else 0]
+    size = folds.bounds[fold + 1] - folds.bounds[fold]
+    # Gains settle it within a run of equally wide factors, so only its winner needs an F test.
+    rival, rival_gain, rival_width = signed(NO_TERM), -1.0, signed(0)
+    for block in range(len(menu.blocks) + 1):
+        term, gain, width = NO_TERM, 0.0, 0
+        if block < len(menu.blocks):
+            if not 0 < work.widths[block] < df + size:
+                continue
+            term = menu.blocks[block, 0]
+            gain, width = _block_gain(menu, folds, fold, sums, block, work)
+            if width == REFIT:
+                return REFIT, column
+            if not 0 < width < df:
+                continue
+        if width == rival_width:
+            if _beats(gain, menu.priority[term], rival_gain, menu.priority[rival]):
+                rival, rival_gain = term, gain
             continue
-        if best == NO_TERM:
-            wins = True
-        elif width == best_width:
-            wins = _beats(gain, menu.priority[term], best_gain, menu.priority[best])
+        if best == NO_TERM or rival == NO_TERM:
+            wins = rival != NO_TERM
+        elif rival_width == best_width:
+            wins = _beats(rival_gain, menu.priority[rival], best_gain, menu.priority[best])
         else:
-            if folds.single:
-                rss = sums[SQUARE, -1] - folds.inflation[fold] * folds.z[fold, -1] ** 2
-            else:  # folds differ in size, so one's p values say nothing of another's
-                rss = work.training[SQUARE, -1]
-                work.brackets[width, 0] = work.brackets[best_width, 0] = 2.0
-                work.brackets[width, 2] = work.brackets[best_width, 2] = -1.0
-            rss = max(rss, gain, best_gain, 1e-300)
+            if not folds.single:  # folds differ in size, so one's p values say nothing of another's
+                brackets[rival_width, 0] = brackets[best_width, 0] = 2.0
+                brackets[rival_width, 2] = brackets[best_width, 2] = -1.0
+            whole = max(rss, rival_gain, best_gain, 1e-300)
             wins = _more_significant(
-                gain / rss, width, best_gain / rss, best_width, df, work.brackets
+                rival_gain / whole, rival_width, best_gain / whole, best_width, df, brackets
             )
         if wins:
-            best, best_gain, best_width = term, gain, width
+            best, best_gain, best_width = rival, rival_gain, rival_width
+        rival, rival_gain, rival_width = term, gain, width
     return best, column

@@ -5,7 +5,7 @@ import math
 from .compiled import compiled
 
 
-@compiled
+@compiled("f8, i8, i8")
 def log_p_value(share: float, width: int, residual_df: int) -> float:
     """Log p of a term of `width` parameters that removes `share` of the residual sum of squares.
 

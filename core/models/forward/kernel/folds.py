@@ -4,6 +4,9 @@ With Z the left-out rows after the node's columns are projected out, and V their
 residuals (each column predicted from the chosen ones by the training rows alone), the training
 set's cross-products are the node's minus ZᵀV. For a single row V = Z/(1 − leverage), so only
 that ratio is kept.
+
+A fold may lose a column altogether, as when it leaves out a level's only row. Its model then goes
+without that column, so V stays as it is. For a single row Z becomes 0, and V is kept in its place.
 """
 
 from typing import NamedTuple
@@ -15,6 +18,8 @@ from .node import CROSS, SQUARE, index
 # A fold that keeps less than this share of a column's sum of squares has lost too many digits
 # to the subtraction; it is handed back to be fitted from its own rows.
 SINGULAR = 1e-6
+# Unless the column has just two values and keeps no more than this. Then nothing is left of it.
+GONE = 1e-9
 
 
 class Folds(NamedTuple):
@@ -23,6 +28,8 @@ class Folds(NamedTuple):
     v: Floats  # empty when each fold leaves out one row
     inflation: Floats  # 1/(1 − leverage), when each fold leaves out one row
     single: bool
+    lost: Ints  # how many of the node's chosen columns add no rank in each fold
+    gone: Floats  # for each column: GONE, or negative where so small a share may be real
 
 
 @inlined
@@ -57,6 +64,11 @@ def advance(
         row = index(fold)
         share = z[row, at] / length
         kept = 1.0 - folds.inflation[row] * share * share
+        if abs(kept) <= folds.gone[at]:
+            for j in range(index(first), end):
+                z[row, j] *= folds.inflation[row]
+            folds.inflation[row], folds.lost[row] = 0.0, 1
+            return True
         folds.inflation[row] /= kept
         for j in range(index(first), end):
             z[row, j] -= share * factor[pivot_row, j]
@@ -70,6 +82,9 @@ def advance(
             scratch[0, j] -= held_out * z[row, j]
             z[row, j] -= share * factor[pivot_row, j]
     square = scratch[0, at]
+    if abs(square) <= folds.gone[at] * length * length:
+        folds.lost[fold] += 1
+        return True
     for row in range(start, stop):
         share = v[row, at] / square
         for j in range(index(first), end):
@@ -81,7 +96,8 @@ def advance(
 def record(folds: Folds, fold: int, k: int, residuals: Floats) -> None:
     """Write down the fold's held-out residuals for k terms."""
     if folds.single:
-        residuals[index(k), index(fold)] = folds.inflation[index(fold)] * folds.z[index(fold), -1]
+        row = index(fold)
+        residuals[index(k), row] = (folds.inflation[row] + folds.lost[row]) * folds.z[row, -1]
     else:
         for row in range(index(folds.bounds[fold]), index(folds.bounds[fold + 1])):
             residuals[index(k), row] = folds.v[row, -1]

@@ -1,8 +1,8 @@
 """A node: the whole sample with some chosen columns projected out.
 
-Every fold that has chosen those columns shares it. It is a triangular factor of the columns
-(the response last), whose rows from `top` down hold what the chosen columns leave unexplained,
-and a table of sums with one entry for each column.
+Every fold that has chosen those columns shares it. It is a factor of the columns, as a rule
+triangular (the response last), whose rows from `top` down hold what the chosen columns leave
+unexplained, and a table of sums with one entry for each column.
 """
 
 import math
@@ -49,19 +49,23 @@ def add_within(factor: Floats, sums: Floats, row: int, blocks: Ints, sign: float
     """Add one row's products among the columns of each factor."""
     for block in range(len(blocks)):
         start, end = index(blocks[block, 1]), index(blocks[block, 2])
-        for lag in range(index(1), end - start):
+        filled = False
+        for j in range(start, end):
+            filled |= factor[row, j] != 0.0
+        for lag in range(index(1), end - start if filled else index(1)):
             for j in range(start + lag, end):
                 sums[index(WITHIN - 1) + lag, j] += sign * factor[row, j] * factor[row, j - lag]
 
 
 @inlined
-def pivot(factor: Floats, top: int, first: int, column: int) -> None:
+def pivot(factor: Floats, top: int, first: int, column: int) -> int:
     """Rotate the rows from `top` down until `column` has its one entry in row `top`.
 
-    That costs a rotation for each open column before it. Columns come in the whole sample's
-    order of entry, which folds seldom stray far from, so it is usually next to nothing.
+    Returns the number of rotations: one for each open column before it. Columns come in the whole
+    sample's order of entry, which folds seldom stray far from, so it is usually next to none.
     """
-    for row in range(min(len(factor) - 1, column + top), top, -1):
+    rotations = 0
+    for row in range(len(factor) - 1, top, -1):
         below, above = index(row), index(row - 1)
         if factor[below, index(column)] == 0.0:
             continue
@@ -74,6 +78,8 @@ def pivot(factor: Floats, top: int, first: int, column: int) -> None:
                 factor[above, j] = cos * u + sin * v
                 factor[below, j] = cos * v - sin * u
         factor[below, index(column)] = 0.0
+        rotations += 1
+    return rotations
 
 
 @inlined

@@ -8,8 +8,8 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from .choice import NO_TERM, REFIT, Menu, Workspace, choose, survey
-from .compiled import compiled, inlined
-from .folds import Folds, advance, record
+from .compiled import allocating, called, compiled, inlined
+from .folds import GONE, Folds, advance, record
 from .node import MEASURED, OFFERED, WITHIN, add_within, index, measure, pivot, project_out
 
 _UNDECIDED = -3
@@ -18,6 +18,22 @@ _UNDECIDED = -3
 # keeps 2e-18. A factor's columns are compared through their cross-products, which resolve less.
 COLUMN_FLOOR = 1e-22
 _FACTOR_FLOOR = 1e-9
+_ROUNDING = 1e-14  # of a value, once it has been weighted
+
+
+# Numba compiles its allocators anew for each type and number of axes, so two serve for all.
+@allocating
+def _floats(layers: int, height: int, width: int) -> Floats:
+    return np.empty((layers, height, width))
+
+
+@allocating
+def _ints(height: int, width: int) -> Ints:
+    zeros = np.empty((height, width), np.int64)
+    for i in range(height):
+        for j in range(width):
+            zeros[i, j] = 0
+    return zeros
 
 
 @inlined
@@ -48,7 +64,7 @@ def _gather(members: Ints, low: int, high: int, picks: Ints) -> int:
     return end
 
 
-@compiled
+@compiled("f8[:, ::1], i8[::1], i8[:, ::1], i8[::1], i8, i8, i8, f8[:, ::1], i8[::1], b1, f8[::1]")
 def search(
     factor: Floats,
     starts: Ints,
@@ -60,55 +76,68 @@ def search(
     left_out: Floats,
     bounds: Ints,
     single: bool,
-) -> tuple[Floats, Ints, Floats, Ints, Ints]:
+    gone: Floats,
+) -> tuple[Floats, Ints, Floats, Ints, Ints, float]:
     """Run forward selection in every fold. `left_out` is used up.
 
     Returns the held-out residuals (k by left-out row) and each fold's last pick, which is REFIT
     where its residuals are not to be used. Then, of meaning where there is one fold: the
-    factor as rotated, the columns in order of entry, and the rank for each k (0 past the end).
+    factor as rotated, the columns in order of entry, and the rank for each k. Last, about how
+    many multiplications it took.
     """
     height, width = factor.shape
     terms, count = len(parents), len(bounds) - 1
-    sizes = starts[1:] - starts[:-1]
-    widest = sizes.max()
-    term_of, floor = np.zeros(width, np.int64), np.zeros(width)
-    blocks, found, hierarchy = np.empty((terms, 3), np.int64), 0, False
+    widest, found, hierarchy = 1, 0, False
+    term_of, floor, blocks = _ints(1, width)[0], _floats(1, 1, width)[0, 0], _ints(terms, 3)
+    for j in range(width):
+        floor[j] = 0.0
     for i in range(height):
         for j in range(width):
-            floor[j] += COLUMN_FLOOR * factor[i, j] ** 2
+            floor[j] += COLUMN_FLOOR * factor[i, j] * factor[i, j]
     for term in range(terms):
+        size = starts[term + 1] - starts[term]
+        widest = max(widest, size)
         hierarchy |= parents[term, 0] >= 0
         for j in range(starts[term], starts[term + 1]):
             term_of[j] = term
-            floor[j] *= _FACTOR_FLOOR / COLUMN_FLOOR if sizes[term] > 1 else 1.0
+            floor[j] *= _FACTOR_FLOOR / COLUMN_FLOOR if size > 1 else 1.0
     for size in range(2, widest + 1):
         for term in range(terms):
-            if sizes[term] == size:
+            if starts[term + 1] - starts[term] == size:
                 blocks[found, 0], blocks[found, 1] = term, starts[term]
                 blocks[found, 2] = starts[term + 1]
                 found += 1
     blocks = blocks[:found]
     menu = Menu(starts, term_of, priority, blocks, floor)
-    folds = Folds(
-        bounds, left_out, left_out[: 0 if single else len(left_out)].copy(), np.ones(count), single
-    )
+
+    held_out = _floats(1, 0 if single else len(left_out), width)[0]
+    _copy(left_out[: len(held_out)], held_out, 0, 0)
+    inflation, by_fold = _floats(1, 1, count)[0, 0], _ints(3, count)
+    members, picks, lost = by_fold[0], by_fold[1], by_fold[2]
+    for fold in range(count):
+        inflation[fold], members[fold], picks[fold] = 1.0, fold, _UNDECIDED
+    folds = Folds(bounds, left_out, held_out, inflation, single, lost, gone)
+    lines = _floats(1, 6, width)[0]
     work = Workspace(
-        np.empty((2, width)),
-        np.empty(width),
-        np.empty((2, width, widest)),
-        np.empty((3, width)),
-        np.empty(found, np.int64),
-        np.empty((widest + 1, 4)),
+        lines[:2],
+        lines[2],
+        _floats(2, width, widest),
+        lines[3:],
+        _ints(1, found)[0],
+        _floats(2, widest + 1, 4),
     )
 
-    depth = 2 + int(np.log2(count))
-    factors = np.empty((depth, height, width))
-    tables = np.zeros((depth, WITHIN + widest - 1, width))
-    entries = np.zeros((depth, terms), np.int64)
-    stack = np.zeros((depth, 5), np.int64)  # members from, members to, step, top, first
-    members, picks = np.arange(count), np.full(count, _UNDECIDED)
-    residuals = np.empty((max_terms + 1, len(left_out)))
-    pivots, ranks = np.empty(height, np.int64), np.zeros(max_terms + 1, np.int64)
+    depth = 1
+    while count >> depth:
+        depth += 1
+    factors, tables = _floats(depth, height, width), _floats(depth, WITHIN + widest - 1, width)
+    for i in range(tables.shape[1]):
+        for j in range(width):
+            tables[0, i, j] = 0.0
+    entries = _ints(depth, terms)
+    stack = _ints(depth, 5)  # members from, members to, step, top, first
+    residuals = _floats(1, max_terms + 1, len(left_out))[0]
+    pivots, ranks = _ints(1, height)[0], _ints(1, max_terms + 1)[0]
 
     _copy(factor, factors[0], 0, 0)
     measure(factors[0], tables[0], 0, 0, floor)
@@ -116,14 +145,17 @@ def search(
     for i in range(height):
         add_within(factor, tables[0], i, blocks, 1.0)
     stack[0, 1] = count
-    _walk(
+    spent = _walk(
         menu, folds, work, parents, hierarchy, forced, rows,
         factors, tables, entries, stack, members, picks, residuals, pivots, ranks,
     )  # fmt: skip
-    return residuals, picks, factors[0], pivots[: ranks.max()], ranks
+    steps = 0
+    while steps < max_terms and ranks[steps + 1]:
+        steps += 1
+    return residuals, picks, factors[0], pivots[: ranks[steps]], ranks[: steps + 1], spent
 
 
-@inlined
+@called
 def _walk(
     menu: Menu,
     folds: Folds,
@@ -141,8 +173,14 @@ def _walk(
     residuals: Floats,
     pivots: Ints,
     ranks: Ints,
-) -> None:
+) -> float:
     level, response = 0, factors.shape[2] - 1
+    size, pairs = len(folds.z) / len(members), 0.0  # rows in a fold; of columns within a factor
+    for block in range(len(menu.blocks)):
+        width = menu.blocks[block, 2] - menu.blocks[block, 1]
+        pairs += width * width / 2
+    for_factors = pairs * (1.0 if folds.single else size + work.lower.shape[2] / 3)
+    spent: float = factors.shape[1] * (4.0 * response + pairs / 2)
     while level >= 0:
         factor, sums, entered = factors[level], tables[level], entries[level]
         low, high, step = stack[level, 0], stack[level, 1], stack[level, 2]
@@ -159,7 +197,9 @@ def _walk(
             fold = members[i]
             if picks[index(fold)] == _UNDECIDED and k > 0:
                 df = rows - top - (folds.bounds[index(fold + 1)] - folds.bounds[index(fold)])
+                df += folds.lost[index(fold)]
                 picks[fold], leader = choose(menu, folds, fold, sums, first, df, leader, work)
+                spent += for_factors
             elif picks[index(fold)] == _UNDECIDED:
                 picks[fold] = step
 
@@ -173,6 +213,7 @@ def _walk(
             _copy(sums, tables[level + 1], 0, 0)
             for i in range(len(entered)):
                 entries[level + 1, i] = entered[i]
+            spent += 2.0 * (len(factor) - top) * (response - first)
             level += 1
             continue
 
@@ -188,7 +229,8 @@ def _walk(
             picks[index(members[i])] = _UNDECIDED
         for column in range(menu.starts[term], menu.starts[term + 1]):
             if sums[MEASURED, column] > 0.0:
-                pivot(factor, top, first, column)
+                passes = 2 * pivot(factor, top, first, column) + 2 * size * (high - low) + 4
+                spent += passes * (response - first) + pairs
                 for i in range(index(low), index(high)):
                     if not advance(folds, members[i], factor, top, first, column, work.training):
                         picks[members[i]] = REFIT
@@ -206,13 +248,32 @@ def _walk(
             for i in range(index(low), index(high)):
                 record(folds, members[i], k, residuals)
         stack[level, 2], stack[level, 3], stack[level, 4] = step + 1, top, first
+    return spent
 
 
-@compiled
-def solve_steps(factor: Floats, pivots: Ints, ranks: Ints) -> Floats:
-    """Least-squares coefficients of every column, a row for each of the ranks."""
-    coefficients = np.zeros((len(ranks), factor.shape[1] - 1))
-    triangle, solution = np.empty((len(pivots), len(pivots))), np.empty(len(pivots))
+@compiled("f8[:, ::1], i8[::1]")
+def shares_gone(columns: Floats, place: Ints) -> Floats:
+    """`Folds.gone` for these columns of a design: GONE for those that take just two values."""
+    gone: Floats = _floats(1, 1, len(place))[0, 0]
+    for j in range(len(place)):
+        gone[j] = GONE
+        one = other = columns[0, place[j]] / columns[0, 0]
+        for i in range(len(columns)):
+            value, root = columns[i, place[j]], columns[i, 0]
+            close = _ROUNDING * abs(value)
+            if abs(value - one * root) > close and abs(value - other * root) > close:
+                if one != other:
+                    gone[j] = -1.0
+                    break
+                other = value / root
+    return gone
+
+
+@compiled("f8[:, ::1], i8[::1], i8[::1], f8[:, ::1]")
+def solve_steps(factor: Floats, pivots: Ints, ranks: Ints, coefficients: Floats) -> None:
+    """Write the least-squares coefficients of the pivots into a row for each of the ranks."""
+    triangle = _floats(1, len(pivots) + 1, len(pivots))[0]
+    solution = triangle[-1]
     for i in range(len(pivots)):
         for j in range(i, len(pivots)):
             triangle[i, j] = factor[i, pivots[j]]
@@ -222,4 +283,3 @@ def solve_steps(factor: Floats, pivots: Ints, ranks: Ints) -> Floats:
             for j in range(index(i + 1), index(ranks[k])):
                 value -= triangle[i, j] * solution[j]
             solution[i] = coefficients[k, pivots[i]] = value / triangle[i, i]
-    return coefficients

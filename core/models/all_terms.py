@@ -17,7 +17,7 @@ class AllTerms(Procedure[Path]):
 
     name = "all"
     title = "All terms"
-    question = "Use them all: I chose them beforehand"
+    question = "Keep all: a fixed model"
     tunes = False
 
     def fit(self, design: Design, steps: int | None = None) -> Path:

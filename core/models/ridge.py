@@ -74,7 +74,7 @@ class RidgeFits:
 class Ridge(Procedure[RidgeFits]):
     name = "ridge"
     title = "Ridge"
-    question = "Use them all, shrunk to predict better (ridge)"
+    question = "Keep all, shrunk (ridge)"
     manner = " and shrunk by ridge regression"
 
     def fit(self, design: Design, steps: int | None = None) -> RidgeFits:

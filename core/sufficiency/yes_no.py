@@ -23,7 +23,9 @@ from .screening import SCREENED_ABOVE, contenders
 _AMPLE_EVENTS, _AMPLE_PER_PARAMETER = 300, 10  # past these, a drawn row stands for several
 _MOST_ROWS = 5000  # of the population, and of a draw
 _WIDEST = 40  # columns of a draw, where a procedure keeps them all
-_SLOWER = 2  # than least squares, for the same rows
+_NEWTON, _NEWTON_ROW = 2.5e5, 120  # nanoseconds to fit and test one model, and for each row
+_PENALTIES = 30  # models that a procedure which keeps every column tries
+_BUDGET = 2  # times a linear model's, as each rehearsal is slower
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +125,12 @@ class YesNoPilot(Rehearsable[YesNoDraw]):
     def work(self, procedure: Procedure[Any], rows: float) -> float:
         drawn = round(rows * self._share / self._each(rows))
         width = min(len(self.coefficients), SCREENED_ABOVE if self.selects else _WIDEST)
-        return _SLOWER * procedure.work(drawn, width, self._terms(rows))
+        models = min(3 * self._terms(rows) // 2 + 6, width) if self.selects else _PENALTIES
+        each = _NEWTON + drawn * (_NEWTON_ROW + min(width, models * 2) ** 2 / 20)
+        return (
+            procedure.work(drawn, width, self._terms(rows))
+            + each * (models if procedure.tunes else 2)
+        ) / _BUDGET
 
     def draw(self, rows: float, rng: np.random.Generator) -> YesNoDraw:
         design, each, layout = self.design, self._each(rows), self.design.layout

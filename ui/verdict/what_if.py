@@ -9,6 +9,7 @@ from core.planning.after_pilot import assumptions_after
 from core.report.figures.learning import learning_curve
 from core.report.report import Report
 from core.report.wording.verdict import DROPPING_FLATTERS
+from core.settings import Settings
 from ui.common import results, state
 from ui.common.widgets import escape, say, show_chart, show_error
 from ui.plan.controls import link_to
@@ -74,6 +75,28 @@ def _goal(report: Report) -> None:
         help="How far short of the best possible model you are content to fall.",
         **state.setting("tolerance"),
     )
+    (_acceptable_brier_score if report.sample.outcome else _acceptable_error)(settings)
+    st.caption(escape(report.wording.goal))
+
+
+def _acceptable_brier_score(settings: Settings) -> None:
+    error = settings.acceptable_error
+    st.number_input(
+        "Or the Brier score that you can accept",
+        0.0,
+        1.0,
+        value=None,
+        format="%g",
+        help="Leave it empty to use the tolerance.",
+        **state.control(
+            "acceptable_score",
+            error and float(f"{error**2:.12g}"),
+            lambda score: state.change_settings(acceptable_error=score**0.5 if score else None),
+        ),
+    )
+
+
+def _acceptable_error(settings: Settings) -> None:
     error, logged = settings.acceptable_error, settings.log_response
 
     def accept(typed: float | None) -> None:
@@ -91,7 +114,6 @@ def _goal(report: Report) -> None:
         help="A root mean squared error. Leave it empty to use the tolerance.",
         **state.control("acceptable_factor" if logged else "acceptable_error", shown, accept),
     )
-    st.caption(escape(report.wording.goal))
 
 
 def fewer_candidates(report: Report) -> None:

@@ -24,7 +24,7 @@ class ForwardSelection(Procedure[Path]):
 
     name = "forward"
     title = "Forward selection"
-    question = "Keep only the predictors that help"
+    question = "Keep terms that help"
     selects = True
 
     def __init__(self, most_work: float = MOST_WORK) -> None:

@@ -37,7 +37,7 @@ class YesNoWording(Wording):
     @property
     def _too_few_events(self) -> bool:
         events = self.sample.response.sum()
-        return min(events, self.sample.rows - events) < FEWEST_EVENTS
+        return bool(min(events, self.sample.rows - events) < FEWEST_EVENTS)
 
     @property
     def title(self) -> str:

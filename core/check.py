@@ -9,13 +9,14 @@ from typing import Any, Protocol, Self, TypeVar
 import pandas as pd
 
 from .diagnostics.focus import focus_column
+from .errors import InputError
 from .progress import Progress, silent
 from .report.report import Report
-from .rows.find import find_structure
-from .sample.prepare import prepare
+from .rows.of_regression import arrange
+from .rows.question import OtherQuestion, is_quick_to_answer, other_question
 from .sample.sample import Sample
 from .settings import Settings
-from .sufficiency.assess import Assessment, assess
+from .sufficiency.assess import Assessment, assess, assess_error
 from .tables.origin import unchanged_origin
 from .validation.curves import Curves
 from .validation.trace import trace_curves
@@ -64,10 +65,27 @@ class Stages:
         return found.for_goal(self.settings)
 
     @cached_property
+    def other_question(self) -> OtherQuestion | None:
+        """The error for the same ones where new ones are asked for, or the reverse."""
+        sample, other = self.sample, other_question(self.sample)
+        if other is None or not is_quick_to_answer(sample):
+            return other
+
+        def answered() -> OtherQuestion | None:
+            try:
+                asked = Stages(self.frame, replace(self.settings, **other.changes), self.progress)
+                found = assess_error(asked.sample, asked.curves)
+            except InputError:  # it cannot be asked of these rows and terms
+                return None
+            return replace(other, error=found.error.estimate if found.has_error else None)
+
+        return self.keep("other question", answered, self._work())
+
+    @cached_property
     def report(self) -> Report:
-        found = self.sample, self.curves, self.assessment
+        found, other = (self.sample, self.curves, self.assessment), self.other_question
         return self.keep(
-            "report", lambda: Report(*found, unchanged_origin(self.frame)), self.settings
+            "report", lambda: Report(*found, unchanged_origin(self.frame), other), self.settings
         )
 
     def reporting_to(self, progress: Progress) -> Self:
@@ -85,16 +103,6 @@ class Stages:
 
 def _goal_of(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in _NO_GOAL}
-
-
-def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:
-    """The sample under the declared row structure, or else under the one that is found."""
-    if settings.independent or settings.group or settings.time:
-        return prepare(frame, settings)
-    # A series shows in its levels, and must be found before its changes can be taken.
-    sample = prepare(frame, replace(settings, difference=False))
-    plan = find_structure(frame, sample)
-    return prepare(frame, settings, plan) if plan or settings.difference else sample
 
 
 def check(

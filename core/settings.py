@@ -15,6 +15,7 @@ from .sample.survey import require_no_series
 
 FUNCTIONS = ("square", "cube", "log", "sqrt", "inverse", "product")
 MAX_SUBSAMPLES = 1000
+MAX_LAGS = 400
 
 SECTIONS = {
     "response": "the model",
@@ -75,8 +76,16 @@ class Settings:
         None
     )
     time: Annotated[str | None, Role("a date or a number that puts the rows in order")] = None
+    predict_for: Annotated[
+        str | None,
+        Choice("with groups: whom the model is for", "question", ("new_groups", "same_groups")),
+    ] = None
     difference: Annotated[bool, Flag("predict changes from one time to the next")] = False
     independent: Annotated[bool, Flag("look for no copies, groups or serial order")] = False
+    lags: Annotated[
+        int,
+        Whole("offer so many earlier values of each number", "The number of lags", 0, MAX_LAGS),
+    ] = 0
 
     test_rows: Annotated[str | None, Role("a column that is true for Algorithm 1's test rows")] = (
         None
@@ -127,6 +136,11 @@ class Settings:
         )
         return f"change in {name}" if self.difference else name
 
+    @property
+    def needs_order(self) -> bool:
+        """Whether each row must have a row before it."""
+        return self.difference or self.lags > 0
+
     def validate(self) -> None:
         """Refuse values that are wrong whatever the table holds."""
         for function in (*self.functions, *(term[0] for term in self.extra_terms if term)):
@@ -144,6 +158,8 @@ class Settings:
             if (value := getattr(self, name)) is not None:
                 option.validate(value)
         require_no_series(self.group, self.strata, self.time)
+        if self.independent and self.predict_for:
+            raise InputError("Independent rows have no groups to predict for. Remove one setting.")
         if self.independent and (self.group or self.time):
             raise InputError(
                 "The rows cannot be both independent and tied by a group or time column. "

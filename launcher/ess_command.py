@@ -21,7 +21,7 @@ _DESIGN_OPTIONS = ("rows", "rho", "clusters", "cluster_size", "icc")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="a table; several files are one MCMC chain each")
-    add("--column", metavar="NAME", help="whose mean is wanted; alone, it is read as a series")
+    add("--column", metavar="NAME", help="whose mean is wanted")
     add("--weights", metavar="NAME", help="sampling or importance weights")
     add("--group", metavar="NAME", help="what related rows share: a school, a patient, a site")
     add("--strata", metavar="NAME", help="a survey's strata; groups may be numbered within them")
@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--real-values", **CODES, help="a value that only looks like such a code")
     add("--unweighted", action="store_true", help="ignore the weight that an SPSS file declares")
     add("--matrix", action="store_true", help="FILE is the rows' covariance or correlation matrix")
+    add("--independent", action="store_true", help="look for no copies, groups or order in time")
     add("--no-find-copies", action="store_true", help="take identical rows as separate ones")
     add("--target", type=float, metavar="ESS", help="say what it takes to reach this size")
     add = parser.add_argument_group("a planned design, without a file").add_argument
@@ -89,6 +90,7 @@ def _measured(arguments: argparse.Namespace) -> EffectiveSize:
         missing_codes=code_pairs(arguments.missing_codes),
         real_values=code_pairs(arguments.real_values),
         unweighted=arguments.unweighted,
+        independent=arguments.independent,
         find_copies=not arguments.no_find_copies,
     )
     # Of a sampler's output the reader only says that it skipped comments or found no header.

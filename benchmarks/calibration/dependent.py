@@ -1,23 +1,37 @@
 """Is the verdict right when rows are grouped, serial, copied or weighted?
 
-python -m benchmarks.calibration.dependent [--part unrelated|alone|related|slow] [--tuning]
+python -m benchmarks.calibration.dependent [--part NAME] [--tuning]
 """
 
 import argparse
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed
 
-from core import Settings, check
-from core.check import Stages, arrange
+from core import Settings, check, effective_size
+from core.check import Stages
+from core.rows.of_regression import arrange
 from core.sample.sample import Sample
+from core.sufficiency.assess import Assessment, assess_error
+from core.validation.evaluate import recommend
 
-from .dependent_scenarios import REPORTED, SLOW, TO_LEAVE_ALONE, TUNING, UNRELATED, Related
-from .truth import recommended_model, solve_rows
+from .dependent_scenarios import (
+    DECLARABLE,
+    HARD_TO_SEE,
+    OWN_LAGS,
+    REPORTED,
+    SLOW,
+    TO_LEAVE_ALONE,
+    TUNING,
+    UNRELATED,
+    Related,
+)
+from .truth import solve_rows
 
 SIZES = (0.25, 0.5, 1, 2, 4)  # of a pilot, over the rows needed
 LENGTHS = (40, 100, 400)  # of a slow series
@@ -42,10 +56,49 @@ def unrelated(name: str, repeats: int) -> tuple[float, float, float]:
     return found, sufficient, claimed
 
 
-def left_alone(name: str, repeats: int) -> float:
+def _without_rows_needed(frame: pd.DataFrame, **options: Any) -> Assessment:
+    stages = Stages(frame, Settings("y", **options))
+    return assess_error(stages.sample, stages.curves)
+
+
+def hard_to_see(name: str, repeats: int) -> float:
+    """How often R² is put above 0.1."""
+    (draw, options), rng = HARD_TO_SEE[name], _rng(name)
+    found = [_without_rows_needed(draw(rng), **options) for _ in range(repeats)]
+    return float(np.mean([each.error.r2 > 0.1 for each in found]))
+
+
+def own_past(name: str, repeats: int) -> tuple[float, float]:
+    """How often the signal is found: in lags made by hand, and in those that `lags` offers."""
+    draw, rng, found = OWN_LAGS[name], _rng(name), []
+    for _ in range(repeats):
+        frame = draw(rng)
+        made = [name for name in frame.columns if name.startswith("past")]
+        # Lags of every predictor are offered too, so fewer make about ten candidates.
+        plain = frame[["y", "t", *frame.columns[1 : 1 + 9 // (len(made) + 1)]]]
+        both = _without_rows_needed(frame, time="t"), _without_rows_needed(plain, lags=len(made))
+        found.append([each.signal.found for each in both])
+    by_hand, offered = np.mean(found, axis=0)
+    return by_hand, offered
+
+
+def as_declared(name: str, repeats: int) -> float:
+    """How often the default effective size of the mean is that of the declared table."""
+    (draw, declared), rng = DECLARABLE[name], _rng(name)
+    frames = (draw(rng) for _ in range(repeats))
+    sizes = [[effective_size(each, "y", **how).ess for how in ({}, declared)] for each in frames]
+    return float(np.isclose(*np.array(sizes, float).T).mean())
+
+
+def left_alone(name: str, repeats: int) -> tuple[float, float]:
+    """By the check, and by the effective size of the response's mean."""
     draw, rng = TO_LEAVE_ALONE[name], _rng(name)
-    plans = [arrange(draw(rng), Settings("y")).plan for _ in range(repeats)]
-    return float(np.mean([not plan.found for plan in plans]))
+    alone = [
+        (not arrange(each, Settings("y")).plan.found, effective_size(each, "y").ess == len(each))
+        for each in (draw(rng) for _ in range(repeats))
+    ]
+    by_check, by_mean = np.mean(alone, axis=0)
+    return by_check, by_mean
 
 
 @dataclass(frozen=True)
@@ -60,7 +113,10 @@ def true_rows(scenario: Related, repeats: int = 600) -> int:
     rng = _rng(scenario.name)
 
     def shortfall(rows: int) -> float:
-        return scenario.shortfall(recommended_model(scenario.draw(rows, rng), scenario.settings))
+        sample = arrange(scenario.draw(rows, rng), scenario.settings)
+        chosen = recommend(sample.procedure, sample.design, sample.units)
+        intercept, *slopes = sample.design.unscaled(chosen.coefficients).tolist()
+        return scenario.shortfall(intercept, dict(zip(sample.labels, slopes, strict=True)))
 
     return solve_rows(shortfall, start=400, repeats=repeats, fewest=8 * scenario.size + 20)
 
@@ -88,7 +144,8 @@ def error_of(scenario: Related, rows: int, repeats: int) -> tuple[float, float]:
     rng, found = _rng(f"{rows} rows of {scenario.name}"), []
     for _ in range(repeats):
         report = Stages(scenario.draw(rows, rng), scenario.settings).report
-        said, true = report.assessment.error, scenario.error(report.model)
+        said, model = report.assessment.error, report.model
+        true = scenario.error(model.intercept, model.coefficients)
         found.append((said.estimate, true, said.low <= true <= said.high))
     estimate, true, covered = np.mean(found, axis=0)
     return estimate / true, covered
@@ -127,9 +184,23 @@ def _related_row(name: str, needed: object, found: Sequence[Pilot]) -> list[obje
     return [name, needed, *_shares([half, four_times]), f"{factor:.2f}", f"{covered:.0%}"]
 
 
+_CLAIMED = "R² above 0.1 (≤ 7%)"
+_RATES: dict[str, tuple[Callable[[str, int], Any], Collection[str], list[str]]] = {
+    "unrelated": (
+        unrelated,
+        UNRELATED,
+        ["no true relation", "found (≥ 95%)", '"sufficient" (≤ 3%)', _CLAIMED],
+    ),
+    "hard": (hard_to_see, HARD_TO_SEE, ["near-copies and few groups", _CLAIMED]),
+    "past": (own_past, OWN_LAGS, ["signal found (≥ 90%)", "lags made by hand", "`lags`"]),
+    "mean": (as_declared, DECLARABLE, ["effective size of a mean", "as if declared (≥ 95%)"]),
+    "alone": (left_alone, TO_LEAVE_ALONE, ["left alone (≥ 95%)", "by the check", "for a mean"]),
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=["unrelated", "alone", "related", "slow"])
+    parser.add_argument("--part", choices=[*_RATES, "related", "slow"])
     parser.add_argument("--tuning", action="store_true", help="the scenarios that were tuned on")
     parser.add_argument("--repeats", type=int, default=200, help="a tenth for each size of pilot")
     parser.add_argument("--jobs", type=int, default=2)
@@ -138,18 +209,11 @@ def main() -> None:
     def each(run: Callable[..., Any], items: Iterable[Any], repeats: int = options.repeats) -> Any:
         return Parallel(options.jobs)(delayed(run)(item, repeats) for item in items)
 
-    if options.part in (None, "unrelated"):
-        rates = each(unrelated, UNRELATED)
-        named = [*zip(UNRELATED, rates, strict=True), ("**all**", np.mean(rates, axis=0))]
-        _print_table(
-            ["no true relation", "found (≥ 95%)", '"sufficient" (≤ 3%)', "R² above 0.1 (≤ 7%)"],
-            ([name, *_shares(shares)] for name, shares in named),
-        )
-    if options.part in (None, "alone"):
-        shares = _shares(each(left_alone, TO_LEAVE_ALONE))
-        _print_table(
-            ["not dependent", "left alone (≥ 95%)"], zip(TO_LEAVE_ALONE, shares, strict=True)
-        )
+    for part, (measure, tables, header) in _RATES.items():
+        if options.part in (None, part):
+            rates = np.reshape(each(measure, tables), (len(tables), -1))
+            named = [*zip(tables, rates, strict=True), ("**all**", rates.mean(axis=0))]
+            _print_table(header, ([name, *_shares(shares)] for name, shares in named))
     if options.part in (None, "related"):
         scenarios = TUNING if options.tuning else REPORTED
         results = each(related, scenarios, max(options.repeats // 10, 1))

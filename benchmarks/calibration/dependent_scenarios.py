@@ -11,7 +11,6 @@ import pandas as pd
 
 from core import Settings
 from core.arrays import Floats
-from core.models.model import Model
 from core.sample.simulate import Pattern, Simulation, Truth, autoregress, population, simulate
 
 Rng = np.random.Generator
@@ -70,6 +69,50 @@ def some_copies(rng: Rng) -> pd.DataFrame:
     return _simulated(rng, rows=80).take(rng.integers(80, size=ROWS)).reset_index(drop=True)
 
 
+def near_copies(
+    rng: Rng, times: int = 10, jitter: float = 0.0, imputed: float = 0.0, own_noise: float = 0.0
+) -> pd.DataFrame:
+    """Each case is measured again with a small error, or has its gaps imputed anew."""
+    cases = 2 * ROWS // times
+    values = np.tile(rng.standard_normal((cases, 9)), (times, 1))
+    gaps = np.tile(rng.random((cases, 9)) < imputed, (times, 1)) & (np.arange(9) > 0)
+    values = np.where(gaps, rng.standard_normal(values.shape), values)
+    values += jitter * rng.standard_normal(values.shape)
+    values[:, 0] += own_noise * rng.standard_normal(len(values))
+    return _shuffled(_table(values).assign(round=np.arange(len(values)) // cases + 1), rng)
+
+
+def panel_without_id(rng: Rng) -> pd.DataFrame:
+    return _simulated(rng, cluster_size=5, icc=0.8).drop(columns="cluster")
+
+
+def few_schools(rng: Rng, schools: int = 5) -> pd.DataFrame:
+    frame = clusters(rng, size=40, rows=40 * schools)
+    return frame.rename(columns={"g": "school"})
+
+
+def own_lags(rng: Rng, correlation: float = 0.5, lags: int = 1) -> pd.DataFrame:
+    """Ten candidates: lags of the response, and other series as persistent as it is."""
+    frame = _table(autoregress(rng.standard_normal((ROWS + lags, 11 - lags)), correlation))
+    past = {f"past{lag}": frame["y"].shift(lag) for lag in range(1, lags + 1)}
+    return frame.assign(**past, t=np.arange(len(frame))).iloc[lags:]
+
+
+def measured_in_groups(
+    rng: Rng, name: str = "school", size: int = 20, icc: float = 0.2, coded: bool = False
+) -> pd.DataFrame:
+    """Only the response is alike within a group."""
+    frame = clusters(rng, size, icc, candidates=2, coded=coded, rows=2 * ROWS)
+    return frame.assign(x1=rng.normal(size=2 * ROWS), x2=rng.normal(size=2 * ROWS)).rename(
+        columns={"g": name}
+    )
+
+
+def dated(rng: Rng, correlation: float = 0.7, name: str = "date") -> pd.DataFrame:
+    times = pd.date_range("2020-01-01", periods=ROWS) if name == "date" else np.arange(ROWS) + 1820
+    return _shuffled(autoregressive(rng, correlation, candidates=2).assign(**{name: times}), rng)
+
+
 def independent(rng: Rng, by: str | None = None, **recipe: Any) -> pd.DataFrame:
     frame = _simulated(rng, **{"true_terms": 4, "correlation": 0.4, **recipe})
     return frame.sort_values(by, ignore_index=True) if by else frame
@@ -119,6 +162,51 @@ UNRELATED: dict[str, tuple[str, Draw]] = {
     "40 rows copied 5 times": ("copies", copies),
     "100 rows copied twice, then numbered": ("copies", partial(copies, times=2, numbered=True)),
     "200 draws from 80 rows": ("copies", some_copies),
+}
+
+# No true relation either. Each comes with the settings that it is checked under.
+_NEW_GROUPS = {"predict_for": "new_groups"}
+HARD_TO_SEE: dict[str, tuple[Draw, dict[str, Any]]] = {
+    "40 cases imputed 10 times, 10% of cells": (partial(near_copies, imputed=0.1), {}),
+    "80 cases imputed 5 times, 30% of cells": (partial(near_copies, times=5, imputed=0.3), {}),
+    "40 cases measured 10 times, error 0.1": (partial(near_copies, jitter=0.1), {}),
+    "40 cases measured 10 times, error 0.3": (partial(near_copies, jitter=0.3), {}),
+    "200 cases measured twice, error 0.1": (partial(near_copies, times=2, jitter=0.1), {}),
+    "40 cases 10 times, half the noise fresh": (partial(near_copies, jitter=0.1, own_noise=1), {}),
+    "panel of 40 by 5 with no ID, ICC 0.8": (panel_without_id, {}),
+    **{f"{n} schools": (partial(few_schools, schools=n), _NEW_GROUPS) for n in range(3, 8)},
+}
+
+OWN_LAGS: dict[str, Draw] = {
+    f"AR(1) {correlation}, {lags} of its lags": partial(
+        own_lags, correlation=correlation, lags=lags
+    )
+    for correlation in (0.3, 0.5, 0.7, 0.9)
+    for lags in (1, 4)
+}
+
+# For the mean of y. Each comes with what its owner would declare.
+DECLARABLE: dict[str, tuple[Draw, dict[str, Any]]] = {
+    "20 schools, ICC 0.2": (measured_in_groups, {"group": "school"}),
+    "20 schools, ICC 0.02": (partial(measured_in_groups, icc=0.02), {"group": "school"}),
+    "4 sites, coded": (
+        partial(measured_in_groups, name="site", size=100, coded=True),
+        {"group": "site"},
+    ),
+    "200 patients seen twice": (
+        partial(measured_in_groups, name="PatientID", size=2, icc=0.5, coded=True),
+        {"group": "PatientID"},
+    ),
+    "20 groups with no telling name, ICC 0.3": (
+        partial(measured_in_groups, name="g", icc=0.3),
+        {"group": "g"},
+    ),
+    "10 such groups, coded, predictors alike too": (
+        partial(clusters, size=20, coded=True),
+        {"group": "g"},
+    ),
+    "days, AR(1) 0.7, shuffled": (dated, {"time": "date"}),
+    "years, AR(1) 0.2, shuffled": (partial(dated, correlation=0.2, name="year"), {"time": "year"}),
 }
 
 TO_LEAVE_ALONE: dict[str, Draw] = {
@@ -172,6 +260,7 @@ class Related:
             weights="w" if self.weight_spread else None,
             group="g" if self.size > 1 else None,
             time="t" if any(self.persistence) else None,
+            predict_for="new_groups" if self.size > 1 else None,
         )
 
     def draw(self, rows: int, rng: Rng) -> pd.DataFrame:
@@ -196,13 +285,15 @@ class Related:
         roles[self.settings.time] = np.arange(rows)
         return frame.assign(**{name: values for name, values in roles.items() if name})
 
-    def error(self, model: Model) -> float:
-        slopes = [model.coefficients.get(name, 0.0) for name in self.truth.names]
-        return float(self.truth.error(model.intercept, slopes))
+    def error(self, intercept: float, coefficients: dict[str, float]) -> float:
+        slopes = [coefficients.get(name, 0.0) for name in self.truth.names]
+        return float(self.truth.error(intercept, slopes))
 
-    def shortfall(self, model: Model) -> float:
+    def shortfall(self, intercept: float, coefficients: dict[str, float]) -> float:
         truth = self.truth
-        return (self.error(model) - truth.floor) / min(truth.floor, truth.variance - truth.floor)
+        return (self.error(intercept, coefficients) - truth.floor) / min(
+            truth.floor, truth.variance - truth.floor
+        )
 
 
 def _blend(first: Floats, second: Floats, share: float) -> Floats:

@@ -8,6 +8,7 @@ from html import escape
 from typing import Any, Literal, Self
 
 from ..phrases import counted
+from ..sample.roles import RowPlan
 from .evidence import ChainEvidence, Evidence
 
 SizeKind = Literal[
@@ -65,6 +66,7 @@ class EffectiveSize:
     standard_error: float | None = None
     in_standard_deviations: bool = False  # the unit of both errors, where the values have none
     evidence: Evidence | None = None
+    plan: RowPlan | None = None  # how the rows were taken, where nothing was declared
 
     @property
     def design_effect(self) -> float | None:

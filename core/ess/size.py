@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools
 from ..errors import InputError
 from ..phrases import counted, named
 from ..progress import Progress, silent
-from ..sample.columns import describe_column, describe_columns
+from ..sample.columns import describe_columns
 from ..sample.missing_codes import (
     Pairs,
     ask_about,
@@ -30,12 +30,12 @@ from ..tables.origin import declared_weight
 from .chain_tables import read_draws
 from .chains import chain_size
 from .clusters import cluster_size
-from .copies import copies_size, copy_codes
 from .observations import Observations
 from .result import EffectiveSize
 from .samplers import is_sampler_output
 from .series_size import series_size
 from .strata import Stratification, stratified_size
+from .undeclared import undeclared_size
 from .weights import weighted_mean_size, weights_size
 
 
@@ -53,14 +53,16 @@ def effective_size(
     missing_codes: Mapping[str, Any] | Pairs = (),
     real_values: Mapping[str, Any] | Pairs = (),
     unweighted: bool = False,
+    independent: bool = False,
     find_copies: bool = True,
     file_order: bool | None = None,
     progress: Progress = silent,
 ) -> EffectiveSize:
     """How many independent rows would estimate the mean of `column` as well as these do.
 
-    `weights` combines with `group` or `time`. With none of them the column is a series in file
-    order, or independent rows if `file_order` is False; True makes a series of weighted rows too.
+    `weights` combines with `group` or `time`. With neither, the table is searched for groups, a
+    time, copies and likeness in file order, unless `independent`; a lone column is a series.
+    `file_order` says whether the file's order is time, and then only copies are looked for.
     `strata` names a survey's strata; the groups may then be numbered anew in each.
     For MCMC draws, `chain` names the column of chain labels, or lists one column per chain; or
     pass one frame per chain. Without `column`, every parameter is diagnosed. `burn_in` is the
@@ -92,6 +94,10 @@ def effective_size(
     if left_out:
         _check_names(table, [*roles, *((name, "a column to leave out") for name in left_out)])
         table = table.drop(columns=left_out)
+    if independent:
+        if group or strata or time:
+            raise InputError("The rows cannot be both independent and tied by a group or time.")
+        find_copies, file_order = False, False
     notes = []
     if not (weights or unweighted) and declared_weight(table) not in (column, group, strata, time):
         weights = declared_weight(table)
@@ -160,7 +166,7 @@ def _rows_size(
         return weights_size(row_weights[used]).noting(notes)
 
     observed = Observations(column, values[used], row_weights[used])
-    if weights and not (group or strata or time or file_order):
+    if weights and not (group or strata or time or file_order or observed.varies):
         return weighted_mean_size(observed).noting(notes)
     if not observed.varies:
         return _without_spread(observed, "clusters" if group or strata else "series").noting(notes)
@@ -174,29 +180,10 @@ def _rows_size(
     if time:
         dated = frame[time].dtype.kind == "M"
         return series_size(observed, times[used], time, dated).noting(notes)
-    if find_copies and not weights and (copies := _copies(frame, column, used)) is not None:
-        return copies_size(observed, copies).noting(notes)
-    if file_order is False:
-        return _independent_size(observed).noting(notes)
-    result = series_size(observed, times[used])
-    order = (
-        "With no time column, the order of the file was taken as time. If the rows are not in "
-        "time order, this figure does not apply."
-    )
-    return result.noting([order, *notes])
-
-
-def _independent_size(observed: Observations) -> EffectiveSize:
-    error = observed.standard_error(observed.n)
-    return EffectiveSize(
-        observed.n,
-        observed.n,
-        "independent",
-        "The rows are taken as independent",
-        column=observed.name,
-        mean=observed.mean,
-        naive_se=error,
-        standard_error=error,
+    beside = frame.drop(columns=[name for name in (column, weights) if name])
+    rows = np.flatnonzero(used)
+    return undeclared_size(beside, observed, rows, bool(weights), find_copies, file_order).noting(
+        notes
     )
 
 
@@ -240,12 +227,3 @@ def _without_spread(observed: Observations, kind: Literal["clusters", "series"])
     return EffectiveSize(
         observed.n, None, kind, "None applies", {}, (reason,), column=observed.name
     )
-
-
-def _copies(frame: pd.DataFrame, column: str, used: Bools) -> Ints | None:
-    if frame[column][used].is_unique:
-        return None
-    # Copies often get a row number or an ID of their own. Dates tell real rows apart.
-    described = [describe_column(frame, name) for name in frame.columns]
-    telling = [c.name for c in described if c.name == column or c.kind == "date" or not c.left_out]
-    return copy_codes(frame.loc[used, telling])

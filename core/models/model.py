@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
 from statistics import NormalDist
 from typing import Any, Self
@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..family import Family
 from ..rows.trends import trends
 from ..sample.encoder import Encoder, RowNotes
+from ..sample.lags import Lags
 from ..sample.missing_codes import without_codes
 from ..sample.outcome import Outcome
 from ..sample.past import Continuation
@@ -25,6 +26,7 @@ from ..sample.terms import Term
 from ..sample.variables import read_response
 from .final import LogOddsError
 from .misses import Misses
+from .stepwise import BUILDS_ON, predict_stepwise
 from .widening import Widening
 
 _SKIPPED = 1.5  # times the longest step in the fitted series
@@ -40,6 +42,7 @@ class Model:
     coefficients: dict[str, float]
     misses: Misses
     residuals: Floats  # of the fitted rows
+    lags: Lags | None
     figures: int  # to print, so that rounding moves no prediction noticeably
     outcome: Outcome | None = None  # of a yes/no response
     log_odds_error: Callable[[], LogOddsError] | None = None  # worked out when first wanted
@@ -59,7 +62,14 @@ class Model:
         residuals = left / design.root_weights * design.scale[-1]
         encoder = sample.encoder(sample.terms_at(terms)).following(trends(sample))
         return cls(
-            encoder, design.family, float(values[0]), named, misses, residuals, min(figures, 15)
+            encoder,
+            design.family,
+            float(values[0]),
+            named,
+            misses,
+            residuals,
+            sample.lags,
+            min(figures, 15),
         )
 
     @property
@@ -83,8 +93,14 @@ class Model:
         """`prediction`, `low`, `high` and `note` on the frame's index, in the response's units."""
         if not (isinstance(level, Real) and 0 < level < 1):
             raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
-        settings, past = self.encoder.settings, self.encoder.past
+        settings, at_once = self.encoder.settings, partial(self._at_once, level=level)
         frame = without_codes(named_table(frame), settings.missing_codes)
+        if self.lags is None:
+            return at_once(frame)
+        return predict_stepwise(self.lags, at_once, frame, self.coefficients, settings)
+
+    def _at_once(self, frame: pd.DataFrame, level: float) -> pd.DataFrame:
+        settings, past = self.encoder.settings, self.encoder.past
         notes, series, known = RowNotes(len(frame)), None, np.full(len(frame), np.nan)
         if past:
             if settings.response in frame.columns and frame[settings.response].notna().any():
@@ -128,7 +144,7 @@ def _levels(
     notes.add(unknown, "No earlier value of the response is known to add the change to.")
     notes.add(
         ~unknown & (steps > spread**2),
-        "It builds on earlier predictions, so its interval is wider.",
+        BUILDS_ON,
     )
     notes.add(series.steps > _SKIPPED, "Times were skipped before it, and count as one step.")
     return predicted, np.sqrt(steps)

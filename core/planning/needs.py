@@ -12,8 +12,9 @@ from ..errors import InputError
 from ..models.procedure import Procedure
 from ..models.procedures import PROCEDURES
 from ..progress import Progress, silent
+from ..sample.units import FEWEST_GROUPS
 from ..sufficiency.learning import LearningCurve
-from ..sufficiency.rows_needed import FEWEST_GROUPS, FEWEST_TO_JUDGE, RowsNeeded
+from ..sufficiency.rows_needed import FEWEST_TO_JUDGE, RowsNeeded
 from .assumptions import Assumptions
 from .curve import Formula, rehearsed
 from .rules import Rule, power_rules, rules_of_thumb

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..models.final import LogOddsError
 from ..models.model import Model
 from ..notes import Note, Weight, by_weight, sentences
+from ..rows.question import OtherQuestion
 from ..sample.sample import Sample
 from ..sufficiency.assess import Assessment, Verdict
 from ..sufficiency.comparison import Alternative, compare_procedures
@@ -30,6 +31,7 @@ class Result:
     curves: Curves
     assessment: Assessment
     origin: Origin | None  # the file that the table came from
+    other_question: OtherQuestion | None = None
 
     @property
     def verdict(self) -> Verdict | None:
@@ -95,7 +97,7 @@ class Result:
 
     @cached_property
     def wording(self) -> Wording:
-        found = self.sample, self.curves, self.assessment
+        found = self.sample, self.curves, self.assessment, self.other_question
         if outcome := self.sample.outcome:
             return YesNoWording(*found, outcome, self.diagnostics.discrimination)
         return Wording(*found)

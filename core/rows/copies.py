@@ -1,51 +1,57 @@
 """Rows that are in the table more than once."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ..ess.copies import copy_codes
-from ..sample.rows import fingerprints
-from ..sample.sample import Sample
-from ..sample.variables import Variable
-from .scanned import is_pinned
+from ..arrays import Floats, Ints
 
 _SMALLEST_SHARE = 0.05  # of the rows, that repeat an earlier one
-_FEWEST_EVEN = 12  # patterns: chance repeats so many an even number of times once in 4,000
+_FEWEST_PATTERNS = 10  # chance repeats so many an even number of times once in a thousand
 
 
-@dataclass(frozen=True)
-class Copies:
-    distinct: int
-    counters: tuple[str, ...]  # candidates that only number the rows, and so tell copies apart
+def may_hold_copies(values: Floats) -> bool:
+    return len(pd.unique(values)) < (1 - _SMALLEST_SHARE) * len(values)
 
 
-def find_copies(sample: Sample) -> Copies | None:
-    """Rows that agree in every column that is used, more often than ties by chance explain."""
-    most_distinct = (1 - _SMALLEST_SHARE) * sample.rows
-    if len(np.unique(sample.response)) >= most_distinct:
+def copy_codes(columns: Iterable[Floats]) -> Ints | None:
+    """A code per distinct row, in order of first appearance, if rows were copied; else None.
+
+    Rows that tie by chance, as on rating scales, have many near twins that differ in one
+    column. Copies have few, unless such a table was copied whole, which its counts show.
+    """
+    hashes = _cell_hashes(columns)
+    if not len(hashes) or not may_hold_copies(rows := hashes.sum(axis=0)):
         return None
-    counters = tuple(name for name, each in sample.variables.items() if _counts_rows(each, sample))
-    used = [each for name, each in sample.variables.items() if name not in counters]
-    if not used:
+    codes, patterns = pd.factorize(rows)
+    counts = np.bincount(codes)
+    if len(counts) < _FEWEST_PATTERNS:
         return None
-    used += [] if sample.weights is None else [Variable("", sample.weights)]
-    used.append(Variable("", sample.response))
-    counts = np.bincount(pd.factorize(fingerprints(used, sample.response))[0])
-    if len(counts) >= most_distinct:
-        return None
-    # A table that was copied whole shows it even where its rows also tie by chance.
-    if len(counts) >= _FEWEST_EVEN and np.gcd.reduce(counts) > 1:
-        return Copies(len(counts), counters)
-    codes = copy_codes(pd.DataFrame(np.column_stack([each.values for each in used])))
-    return None if codes is None else Copies(int(codes.max()) + 1, counters)
+    if np.gcd.reduce(counts) > 1:
+        return np.asarray(codes, np.int64)
+    has_twin = np.zeros(len(patterns), dtype=bool)
+    for column in hashes[:, np.unique(codes, return_index=True)[1]]:
+        has_twin |= pd.Index(patterns - column).duplicated(keep=False)
+    return codes if (counts > 1).sum() > max(2 * has_twin.sum(), _FEWEST_PATTERNS / 2) else None
 
 
-def _counts_rows(variable: Variable, sample: Sample) -> bool:
+def counts_rows(values: Floats, rows_read: int) -> bool:
     """Whole numbers that never repeat, and lie too close together for that to be chance."""
-    values, first = variable.values, variable.values[:100].tolist()
-    if first[0] % 1 or len(set(first)) < len(first) or is_pinned(variable.name, sample):
-        return False
-    dense = np.ptp(values) < 3 * sample.rows_read
-    return bool(dense and not (values % 1).any() and len(np.unique(values)) == len(values))
+    dense = np.ptp(values) < 3 * rows_read
+    return bool(dense and not (values % 1).any() and len(pd.unique(values)) == len(values))
+
+
+def _cell_hashes(columns: Iterable[Floats]) -> NDArray[np.uint64]:
+    """(column, row), salted by column so that a row's hash can be the sum of its cells'.
+
+    A column that is constant, or only another in new units, tells no rows apart and is skipped.
+    """
+    distinct: dict[bytes, Ints] = {}
+    for column in columns:
+        codes = pd.factorize(column)[0].astype(np.int64)
+        if codes.min() < codes.max():
+            distinct[codes.tobytes() if codes.max() < len(codes) - 1 else b""] = codes
+    hashes = [pd.util.hash_array(codes + (j << 32)) for j, codes in enumerate(distinct.values())]
+    return np.array(hashes, dtype=np.uint64)

@@ -1,77 +1,53 @@
-"""Which plan the rows call for."""
+"""How the rows hang together, where that was not declared."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..sample.prepare import prepare, table_in_use
+from ..arrays import Ints
 from ..sample.roles import RowPlan
-from ..sample.sample import Sample
-from .copies import find_copies
-from .groups import Grouping, find_grouping
-from .quick_model import FEWEST_TO_SCAN, QuickModel
-from .scanned import ScannedColumns
-from .serial import Series, find_series, panel_time
+from .groups import Grouping, find_grouping, is_tidy
+from .near_copies import find_near_copies
+from .scan import Scan
+from .serial import find_calendar, find_order, panel_time, persists
+
+FEWEST_TO_SCAN = 12
 
 
-def find_structure(frame: pd.DataFrame, sample: Sample) -> RowPlan | None:
-    """The plan that matches copied, grouped or serial rows; None for independent ones.
+def find_plan(
+    frame: pd.DataFrame, scan: Scan, copies: bool = True
+) -> tuple[RowPlan, Grouping | None]:
+    """The first of these that the rows show, and the column of groups if that is it.
 
-    `sample` is the frame prepared as independent rows.
+    Groups named as a sample, a calendar, other labelled groups, near-copies, any other order,
+    and groups that only a measurement marks.
     """
-    frame = table_in_use(frame, sample.settings)
-    copies = find_copies(sample)
-    if copies is None:
-        return _groups_or_series(frame, sample)
-    plan = RowPlan(
-        drop_copies=True,
-        ignored=copies.counters,
-        found=True,
-        distinct=(copies.distinct, sample.rows),
-    )
-    further = _groups_or_series(frame, prepare(frame, sample.settings, plan))
-    if further is None:
-        return plan
-    return replace(
-        plan,
-        group=further.group,
-        time=further.time,
-        in_file_order=further.in_file_order,
-        ignored=(*plan.ignored, *further.ignored),
-        ungrouped_rows=further.ungrouped_rows,
-    )
+    # A column with nothing beside it to say otherwise is a series.
+    none = RowPlan(in_file_order=scan.of_a_mean and not scan.predictors)
+    if scan.rows < FEWEST_TO_SCAN:
+        return none, None
+    grouping = find_grouping(scan)
+    if grouping is None or not grouping.is_sample:
+        calendar = find_calendar(frame, scan)
+        if calendar and ((scan.of_a_mean and not grouping) or persists(scan, calendar[1])):
+            return calendar[0], None
+    # Rounded values of a predictor also pick out rows that are alike, if it wanders or is copied.
+    if grouping is None or not (grouping.is_label or is_tidy(grouping.column, scan)):
+        if copies and (sets := find_near_copies(scan)) is not None:
+            return _in_sets(frame, scan, sets), None
+        if ordered := find_order(scan):
+            return ordered, None
+    return (grouped_plan(scan, grouping), grouping) if grouping else (none, None)
 
 
-def _groups_or_series(frame: pd.DataFrame, sample: Sample) -> RowPlan | None:
-    if sample.rows < FEWEST_TO_SCAN:
-        return None
-    quick, table = QuickModel(sample), ScannedColumns(frame, sample)
-    grouping = find_grouping(quick, table)
-    unsure = grouping is None or _may_be_wandering(grouping, sample)
-    if unsure and (series := find_series(quick, table)):
-        return _serial_plan(series)
-    return _grouped_plan(grouping, panel_time(table, grouping.codes)) if grouping else None
+def grouped_plan(scan: Scan, grouping: Grouping) -> RowPlan:
+    column, time = grouping.column, panel_time(scan, grouping.column.codes)
+    plan = RowPlan(column.name, time.name if time else None, found=True)
+    return replace(plan, ungrouped_rows=not column.is_complete)
 
 
-def _may_be_wandering(grouping: Grouping, sample: Sample) -> bool:
-    """The rounded values of a predictor that wanders in time also pick out rows that are alike."""
-    codes = grouping.codes[sample.positions.argsort()]
-    steps = np.sign(np.diff(codes))
-    comes_back = min((steps > 0).sum(), (steps < 0).sum()) > 0.04 * np.count_nonzero(steps)
-    return bool(comes_back and np.ptp(np.bincount(codes)) > 1 and not grouping.is_label)
-
-
-def _grouped_plan(grouping: Grouping, time: str | None) -> RowPlan:
-    return RowPlan(
-        group=grouping.name,
-        time=time,
-        # A new group has no level of its own to predict from, but it does have a measurement.
-        ignored=() if grouping.may_be_measured else (grouping.name,),
-        found=True,
-        ungrouped_rows=grouping.has_gaps,
-    )
-
-
-def _serial_plan(series: Series) -> RowPlan:
-    return RowPlan(time=series.time, in_file_order=series.time is None, found=True)
+def _in_sets(frame: pd.DataFrame, scan: Scan, sets: Ints) -> RowPlan:
+    numbers = len(frame) + np.arange(len(frame), dtype=np.int64)
+    numbers[scan.positions] = sets
+    return RowPlan(near_copies=numbers.tobytes(), found=True)

@@ -1,177 +1,141 @@
-"""A column whose levels hold rows that are alike: schools, patients, firms."""
+"""A column whose levels hold rows that are alike: schools, patients, firms.
+
+Its name and layout decide where they can, as they do not move when rows are added. Only a column
+whose name says nothing is judged by its values.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..ess.clusters import Anova, one_way_anova
-from ..sample.sample import Sample
+from ..ess.clusters import one_way_anova
 from ..sample.unit_names import names_a_code, unit_noun
-from .autoregression import autocorrelations
-from .quick_model import FEWEST_LEVELS, QuickModel, beyond, clipped, orthonormal, polynomials
-from .scanned import ScannedColumn, ScannedColumns, is_pinned
+from ..sample.units import FEWEST_GROUPS
+from .scan import (
+    P_VALUE,
+    SMALLEST_LIKENESS,
+    Scan,
+    beyond,
+    clipped,
+    curve_in,
+    orthonormal,
+    side_by_side,
+)
+from .scanned import FEWEST_LEVELS, ScannedColumn
+from .serial import panel_time
 
-_P_VALUE = 0.001  # shared among the columns that are tried
-_SMALLEST_COST = 0.25  # extra variance of the coefficients
-_SMALLEST_ICC = 0.1  # below it, in a large sample, lies any ordinary factor
-_PLAINLY_SHARED = 0.3
-_MANY_LEVELS = 30  # no ordinary factor has more
-_SMOOTH = 0.5  # correlation of neighbouring levels' means, past which a number is a measurement
-_FEW_ROWS = 2000  # with more, three terms cannot hide the groups
-_GLANCED_ROWS = 20_000
+_FEWEST_NAMED = 3  # levels; with two, "student" is a yes or no
+_MANY_LEVELS = 15  # of like size: more than a treatment or a set of categories has
 
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    name: str
-    codes: Ints
-    has_gaps: bool
-    is_label: bool  # words, or numbers that are named as a code
-    sampled: bool  # its name says so
-    may_be_measured: bool  # a number that is no label, for all that can be told
-    cost: float  # (size − 1) × the residuals' ICC × the predictors' mean ICC
+    column: ScannedColumn
+    is_label: bool  # or else a measurement that marks the groups, such as a hospital's beds
+
+    @property
+    def is_sample(self) -> bool:
+        return self.is_label and self.column.meaning == "sampled"
+
+    @property
+    def is_place(self) -> bool:
+        return self.is_label and self.column.meaning == "place"
 
 
-def find_grouping(quick: QuickModel, table: ScannedColumns) -> Grouping | None:
-    """Of the columns that group the rows, the one that costs the regression most."""
-    tried = [clue for clue in table.clues if _could_be_group(clue, quick.sample)]
-    found = [
-        _grouping(quick, clue, codes, _P_VALUE / len(tried))
-        for clue in tried
-        if _worth_a_look(clue, quick) and (codes := _codes(clue)) is not None
-    ]
-    return max(
-        filter(None, found),
-        key=lambda each: (each.sampled, not each.may_be_measured, each.cost),
-        default=None,
-    )
+def find_grouping(scan: Scan) -> Grouping | None:
+    """Of the columns that group the rows, the plainest; of nested samples, the outermost."""
+    tried = [column for column in scan.columns if _could_be_group(column)]
+    ranks = {}
+    for column in tried:
+        grouping = Grouping(column, _is_label(column, scan))
+        named = grouping.is_label and _named_as_group(column, scan)
+        if named or _shows_groups(grouping, scan, P_VALUE / len(tried)):
+            anova = one_way_anova(column.codes, scan.response)
+            cost = float(np.nan_to_num(anova.icc)) * (anova.size_weighted_mean_size - 1)
+            matters = not named or (anova.p_value < P_VALUE and not grouping.is_place)
+            merit = -1 / len(column.sizes) if grouping.is_place else round(cost, 9)
+            ranks[grouping] = (grouping.is_label, matters, named, merit)
+    if not ranks:
+        return None
+    best = max(ranks, key=ranks.__getitem__)
+    outer = [each for each in ranks if _holds(each.column, best.column) and each.is_label]
+    return min([best, *outer], key=lambda each: len(each.column.sizes))
 
 
-def _could_be_group(clue: ScannedColumn, sample: Sample) -> bool:
-    if clue.is_calendar or not (clue.is_whole or names_a_code(clue.name)):
+def _holds(outer: ScannedColumn, inner: ScannedColumn) -> bool:
+    """As schools hold classes."""
+    if outer.meaning != "sampled" or len(outer.sizes) < FEWEST_GROUPS:
         return False
-    if is_pinned(clue.name, sample) or sample.variables.keys() == {clue.name}:
+    return len(np.unique(inner.codes * len(outer.sizes) + outer.codes)) == len(inner.sizes)
+
+
+def _could_be_group(column: ScannedColumn) -> bool:
+    if column.meaning == "category" or not (column.is_whole or names_a_code(column.name)):
         return False
-    span = np.fmax.reduce(clue.values) - np.fmin.reduce(clue.values)
-    return bool(span >= FEWEST_LEVELS - 1 or not clue.is_whole)
+    rows, gaps = len(column.codes), np.isnan(column.values).sum()
+    fewest = _FEWEST_NAMED if column.meaning else FEWEST_LEVELS
+    return bool((column.sizes > 1).sum() >= fewest and max(column.sizes.max(), gaps) < 0.6 * rows)
 
 
-def _worth_a_look(clue: ScannedColumn, quick: QuickModel) -> bool:
-    """A quick, lenient test that spares most columns of whole numbers the full one."""
-    if clue.is_words or clue.names_a_unit:
+def _is_label(column: ScannedColumn, scan: Scan) -> bool:
+    """A "school" of numbers may be a code for schools, or years of schooling."""
+    if column.is_words or column.is_planned or names_a_code(column.name):
         return True
-    step = len(clue.values) // _GLANCED_ROWS + 1
-    levels = pd.factorize(clue.values[::step], use_na_sentinel=False)[0]
-    suspects = [quick.without(clue.name).residuals[::step], quick.sample.response[::step]]
-    anova = one_way_anova(levels, np.transpose(suspects[: 1 + (len(clue.values) <= _FEW_ROWS)]))
-    return bool((anova.p_value < 0.02).any())
+    if unit_noun(column.name) is None:
+        return False
+    return is_tidy(column, scan) or column.effective_levels > _MANY_LEVELS
 
 
-def _codes(clue: ScannedColumn) -> Ints | None:
-    """Each row's level, in order of value, if the levels could be groups. A gap stands alone."""
-    known = int(np.isfinite(clue.values).sum())
-    _, codes, sizes = np.unique(
-        clue.values, return_inverse=True, return_counts=True, equal_nan=False
-    )
-    repeated = sizes[sizes > 1]
-    if len(repeated) < FEWEST_LEVELS or max(int(sizes.max()), len(codes) - known) > len(codes) / 2:
-        return None
-    if repeated.sum() < 0.9 * known and not (clue.is_words or clue.names_a_unit):
-        return None  # a measurement with a few ties
-    return codes
+def is_tidy(column: ScannedColumn, scan: Scan) -> bool:
+    """Whether each level's rows stand together in the file, or all levels have as many."""
+    changes = np.count_nonzero(np.diff(column.codes[scan.positions.argsort()]))
+    return bool(changes < len(column.sizes) or not np.ptp(column.sizes))
 
 
-def _grouping(quick: QuickModel, clue: ScannedColumn, codes: Ints, level: float) -> Grouping | None:
+def _named_as_group(column: ScannedColumn, scan: Scan) -> bool:
+    """Four regions are an ordinary factor, unless each is followed over time."""
+    if column.meaning != "place":
+        return column.meaning == "sampled"
+    many = len(column.sizes) >= FEWEST_LEVELS and _alone(column) < 0.5
+    return many or panel_time(scan, column.codes) is not None
+
+
+def _alone(column: ScannedColumn) -> float:
+    """The share of the rows that have a level to themselves."""
+    return float((column.sizes == 1).sum() / len(column.codes))
+
+
+def _shows_groups(grouping: Grouping, scan: Scan, level: float) -> bool:
+    column = grouping.column
     # A row alone in its level says nothing about likeness, and is often an extreme one.
-    sizes, fit = np.bincount(codes), quick.without(clue.name)
-    rows = np.flatnonzero(sizes[codes] > 1)
-    levels, residuals = ((sizes > 1).cumsum() - 1)[codes[rows]], clipped(fit.residuals)[rows]
-    terms = quick.values(fit.columns[1:], rows) if len(rows) <= _FEW_ROWS else None
-    anova = _analysis(levels, residuals, terms)
-    if not anova.p_value < level:
-        return None
+    repeated = column.sizes > 1
+    if repeated.sum() < FEWEST_LEVELS or _alone(column) > 0.1:
+        return False
+    rows = np.flatnonzero(repeated[column.codes])
+    levels = (repeated.cumsum() - 1)[column.codes[rows]]
+    residuals = clipped(scan.fit_without(column.name).residuals)[rows, None]
+    if not likeness(levels, residuals, level) > SMALLEST_LIKENESS:
+        return False
 
-    even = bool(anova.sizes.std() < anova.sizes.mean() / 2)
-    numbered = even and np.ptp(clue.values[rows]) < 1.25 * len(sizes)
-    is_noun = unit_noun(clue.name) is not None
-    is_label = clue.is_words or names_a_code(clue.name)
-    # "school" may be a code for schools, or years of schooling.
-    is_label = is_label or (is_noun and (even or not _is_smooth(levels, residuals)))
-    if is_label:
-        predictors = quick.values(quick.probes(without=clue.name), rows)
-    else:
+    predictors = side_by_side(scan.probes(without=[column.name]), rows)
+    if not (column.is_words or names_a_code(column.name)):
+        if not one_way_anova(levels, scan.response[rows]).icc < 1 - 1e-9:
+            return False  # the response in another form
         # Levels of a measurement differ too, but smoothly, as they would along any curve.
-        line = polynomials(clue.values[rows], 1)
-        bends = polynomials(levels.astype(float), min(anova.groups // 4, 6))
-        curve = orthonormal(np.hstack([line, bends]))
-        trend = orthonormal(line) if numbered else curve  # a code has no levels to spare
-        residuals = beyond(trend, residuals)
-        anova = _analysis(levels, residuals, None if terms is None else beyond(trend, terms))
-        if not (anova.p_value < level and anova.icc > _SMALLEST_ICC):
-            return None
-        if _is_smooth(levels, residuals):
-            return None
-        predictors = quick.values(quick.probes(without=clue.name), rows)
-        its_functions = beyond(curve, predictors).var(axis=0) < 0.01 * predictors.var(axis=0)
-        predictors = beyond(trend, predictors[:, ~its_functions])
-
-    icc, shared = float(anova.icc), _shared(one_way_anova(levels, predictors))
-    excess = icc * (sizes @ sizes / len(codes) - 1)  # variance of the intercept
-    sampled = is_label and clue.names_a_unit
-    if sampled:  # groups, whatever the predictors do
-        is_group = excess > _SMALLEST_COST
-    else:
-        least_icc, least_shared = _least_likeness(anova.groups, is_label, even or is_noun)
-        is_group = excess * shared > _SMALLEST_COST and icc > least_icc and shared > least_shared
-    if not is_group:
-        return None
-    gaps, measured = bool(np.isnan(clue.values).any()), not (is_label or numbered)
-    return Grouping(clue.name, codes, gaps, is_label, sampled, measured, excess * shared)
+        count = int(repeated.sum()) * (1 if column.is_planned else 3)
+        ranks = levels.astype(float)
+        curve = orthonormal(np.hstack([curve_in(column.values[rows], 0), curve_in(ranks, count)]))
+        residuals, predictors = beyond(curve, residuals), beyond(curve, predictors)
+    many = grouping.is_label and column.effective_levels > _MANY_LEVELS
+    alone = scan.of_a_mean and grouping.is_label and not predictors.size
+    shared = 1.0 if many or alone else likeness(levels, predictors)
+    return likeness(levels, residuals, level) * shared > SMALLEST_LIKENESS
 
 
-def _least_likeness(levels: int, is_label: bool, planned: bool) -> tuple[float, float]:
-    """The ICCs, of the residuals and of the predictors, that set groups apart from a factor."""
-    if is_label and levels > _MANY_LEVELS:
-        return 0.0, 0.0
-    if planned or (is_label and levels > _MANY_LEVELS / 2):
-        return _SMALLEST_ICC, _SMALLEST_ICC
-    return _SMALLEST_ICC, _PLAINLY_SHARED  # a measurement, or categories such as industries
-
-
-def _analysis(levels: Ints, residuals: Floats, terms: Floats | None) -> Anova:
-    """What the levels add to the terms, by analysis of covariance.
-
-    Terms that were chosen because they happen to fit a few groups' means hide those means, but
-    give themselves away by fitting badly within the groups.
-    """
-    anova = one_way_anova(levels, residuals)
-    if terms is None or not terms.size or anova.n < 2 * (anova.groups + terms.shape[1]):
-        return anova
-    both = np.column_stack([residuals, terms])
-    within = both - np.column_stack([np.bincount(levels, c) / anova.sizes for c in both.T])[levels]
-    free = anova.n - anova.groups
-    slopes = np.linalg.lstsq(within[:, 1:], within[:, 0])[0]
-    moved = min(float(within[:, 0] @ within[:, 1:] @ slopes), float(free * anova.ms_within))
-    return Anova(
-        anova.sizes,
-        anova.ms_between + moved / (anova.groups - 1),
-        (anova.ms_within * free - moved) / (free - terms.shape[1]),
-    )
-
-
-def _is_smooth(levels: Ints, residuals: Floats) -> bool:
-    """Whether neighbouring levels have similar means."""
-    totals = np.bincount(levels, residuals) / np.sqrt(np.bincount(levels))
-    return bool(autocorrelations(totals, 1)[1] > _SMOOTH)
-
-
-def _shared(predictors: Anova) -> float:
-    """The predictors' mean ICC; 0 unless it is three standard errors above what chance gives."""
-    icc = predictors.icc[np.isfinite(predictors.icc)]
-    if not len(icc):
+def likeness(levels: Ints, values: Floats, p_value: float = 1.0) -> float:
+    """The columns' mean correlation within a level, counting as 0 any that chance may explain."""
+    if not values.size:
         return 0.0
-    free = (predictors.groups - 1) * (predictors.n - predictors.groups) / (predictors.n - 1)
-    by_chance = (2 / free / len(icc)) ** 0.5 / predictors.n0
-    return float(icc.mean()) if icc.mean() > 3 * by_chance else 0.0
+    anova = one_way_anova(levels, values)
+    return float(np.where(anova.p_value < p_value, anova.icc, 0.0).mean())

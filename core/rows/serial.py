@@ -1,144 +1,117 @@
-"""Rows that follow each other in time.
+"""Rows that follow each other in time, or are like their neighbours in the file.
 
 A file that is merely sorted also has neighbours that are alike. But given the column that it is
 sorted by, its other columns are independent from row to row, whereas those of a series wander.
 """
 
 import math
-from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..sample.ordering import dated_within_year, parts_of_year
+from ..sample.roles import RowPlan
 from ..sample.rows import shuffled
 from .autoregression import autocorrelations
-from .quick_model import QuickModel, beyond, clipped, orthonormal, polynomials
-from .scanned import ScannedColumn, ScannedColumns
+from .scan import (
+    SMALLEST_LIKENESS,
+    Scan,
+    beyond,
+    clipped,
+    curve_in,
+    orthonormal,
+    side_by_side,
+)
+from .scanned import FEWEST_LEVELS, ScannedColumn
 
 _WINDOW = 3000  # rows that are looked at
-_SURE, _LIKELY = 3.09, 2.33  # standard errors, for p = 0.001 and 0.01
-_SMALLEST_PRODUCT = 0.1  # of the residuals' and the predictors' autocorrelations
-_PLAIN_PRODUCT = 0.25  # the same for the response, which a true relation also carries along
-_STRONG = 0.5  # residual autocorrelation that counts whatever the predictors do
-_SHORT = 60  # rows: three terms can explain away the dependence in a series this short
-_FEWEST_TIMES = 20
-_MOST_LEVELS = 40
+_P_VALUE = 0.01
+_FEWEST_TIMES = 20  # of a time that rows share
+_LEAST_CARRIED = 0.2  # what the predictors' correlation counts as in a file that is not sorted
 
 
-@dataclass(frozen=True)
-class Series:
-    time: str | None  # None: the order of the file
+def find_calendar(frame: pd.DataFrame, scan: Scan) -> tuple[RowPlan, Ints] | None:
+    """A time that gives each row its own year, month, day or step, and the order that it sets."""
+    for column in scan.times:
+        steps = np.diff(np.sort(column.values))
+        # Months differ in length, and working days skip the weekend.
+        if steps.all() and (column.is_date or np.median(steps) < 1.15 * steps.min()):
+            return RowPlan(time=column.name, found=True), column.values.argsort()
+    year = next((column for column in scan.times if column.is_year), None)
+    names = parts_of_year([column.name for column in scan.columns if column.is_complete])
+    if year is None or not names:
+        return None
+    try:
+        times = dated_within_year(frame, year.name, names)[scan.positions]
+    except InputError:
+        return None
+    if len(np.unique(times)) < scan.rows:
+        return None
+    return RowPlan(time=year.name, within_year=names, found=True), times.argsort()
 
 
-def find_series(quick: QuickModel, table: ScannedColumns) -> Series | None:
-    """By a time column that tells all rows apart, by the file's order, or by a coarser time."""
-    rows, coarse = quick.sample.rows, []
-    for clue in table.times[:3]:
+def persists(scan: Scan, order: Ints) -> bool:
+    """For the order of a calendar, which is good evidence already."""
+    rows, fit = _window(order), scan.fit_without(None)
+    constant = np.ones((len(rows), 1))
+    return bool(
+        _carry_over(scan.response[rows], constant)
+        or _carry_over(fit.residuals[rows], np.hstack([constant, fit.terms[rows]]))
+    )
+
+
+def find_order(scan: Scan) -> RowPlan | None:
+    """An order in which rows wander: a time that is uneven or shared, or else the file's."""
+    for column in scan.times[:2]:
         # Ties must not stay in the sample's order, which is that of the response.
-        order = shuffled(np.arange(rows))
-        order = order[clue.values[order].argsort(kind="stable")]
-        steps = np.diff(clue.values[order])
-        if steps.all():
-            regular = np.quantile(steps, 0.75) <= 1.15 * steps.min()  # months differ in length
-            if (regular and _persists(quick, clue, order)) or _wanders(quick, table, order):
-                return Series(clue.name)
-        elif np.count_nonzero(steps) >= _FEWEST_TIMES:
-            coarse.append((clue.name, order))
-    in_file = quick.sample.positions.argsort()
-    if calendar := _split_date(table, in_file):
-        year, order = calendar
-        if _persists(quick, year, order):
-            return Series(None if order is in_file else year.name)
-    if _wanders(quick, table, in_file):
-        return Series(None)
-    return next((Series(name) for name, order in coarse if _wanders(quick, table, order)), None)
+        order = shuffled(np.arange(scan.rows))
+        order = order[column.values[order].argsort(kind="stable")]
+        if len(column.sizes) >= _FEWEST_TIMES and _wanders(scan, order):
+            return RowPlan(time=column.name, found=True)
+    in_file = _wanders(scan, scan.positions.argsort())
+    return RowPlan(in_file_order=True, found=True) if in_file else None
 
 
-def _split_date(table: ScannedColumns, in_file: Ints) -> tuple[ScannedColumn, Ints] | None:
-    """The year and the rows' order, where it and a quarter, month, … give each row its own date."""
-    year = next((clue for clue in table.times if clue.is_year), None)
-    parts = [clue for clue in table.clues if clue.divides_year and np.isfinite(clue.values).all()]
-    if year is None or not parts:
-        return None
-    parts.sort(key=lambda clue: len(np.unique(clue.values)))
-    dates = np.array([clue.values for clue in (year, *parts)])
-    if np.unique(dates, axis=1).shape[1] < len(in_file):
-        return None
-    steps = np.diff(year.values[in_file])
-    if (steps >= 0).all() or (steps <= 0).all():
-        return year, in_file
-    return year, np.lexsort(dates[::-1])
-
-
-def panel_time(table: ScannedColumns, codes: Ints) -> str | None:
-    """A time column whose values the groups share, and that no group has twice."""
-    for clue in table.times:
-        times, when = np.unique(clue.values, return_inverse=True)
-        once_each = len(np.unique(codes * len(times) + when)) == len(codes)
-        if once_each and len(times) <= len(codes) / 2:
-            return clue.name
+def panel_time(scan: Scan, groups: Ints) -> ScannedColumn | None:
+    """A time whose values the groups share, and that no group has twice."""
+    for column in scan.times:
+        times = len(column.sizes)
+        if times <= scan.rows / 2 and len(np.unique(groups * times + column.codes)) == scan.rows:
+            return column
     return None
 
 
-def _persists(quick: QuickModel, time: ScannedColumn, order: Ints) -> bool:
-    """For one row to each year, month or day: that is good evidence already."""
-    rows, fit = _window(order), quick.fit
-    residual, z = _serial_correlation(fit.residuals[rows], quick.values(fit.columns, rows))
-    carried = _mean_autocorrelation(quick.values(quick.probes(), rows))
-    if z > _LIKELY and (residual * carried > _SMALLEST_PRODUCT or residual > _STRONG):
-        return True
-    if len(rows) > _SHORT:
-        return False
-    response, z = _serial_correlation(quick.sample.response[rows], np.ones((len(rows), 1)))
-    carried = _mean_autocorrelation(quick.values(quick.probes(without=time.name), rows))
-    return z > _LIKELY and response * carried > _PLAIN_PRODUCT
-
-
-def _wanders(quick: QuickModel, table: ScannedColumns, order: Ints) -> bool:
+def _wanders(scan: Scan, order: Ints) -> bool:
     """Whether residuals and predictors stay correlated once sorting is allowed for."""
-    rows, fit = _window(order), quick.fit
-    count, residuals, response = len(rows), fit.residuals[rows], quick.sample.response[rows]
-    suspects = np.column_stack([residuals, response] if count <= _SHORT else [residuals])
-    if not residuals.any() or autocorrelations(suspects, 1)[1].max() < _SMALLEST_PRODUCT:
+    rows, fit = _window(order), scan.fit_without(None)
+    count, residuals = len(rows), fit.residuals[rows]
+    if autocorrelations(residuals, 1)[1] < SMALLEST_LIKENESS:
         return False
-
-    sorting, is_sorted = _sorting(quick, table, rows)
-    predictors = quick.values(quick.probes(), rows)
-    predictors = predictors[:, [not _is_sorted(column) for column in predictors.T]]
-    left = beyond(sorting, predictors)
-    carried = _mean_autocorrelation(left[:, left.var(axis=0) > 1e-6 * predictors.var(axis=0)])
-    if carried < _LIKELY / math.sqrt(count):
-        carried = 0.0
+    keys = _sort_keys(scan, rows)
+    is_sorted = not all(key.is_time for key in keys)
+    # The file may be sorted by something that it does not hold. A mean suffers from any trend.
+    bends = count // 5 if is_sorted or not scan.of_a_mean else -10
+    sorting = curve_in(np.arange(count, dtype=float), min(bends, 20))
+    for key in keys:
+        levels, codes = np.unique(key.filled[rows], return_inverse=True)
+        few = len(levels) <= math.sqrt(2 * count)
+        effect = np.eye(len(levels))[codes] if few else curve_in(key.filled[rows], count)
+        # In a short series many columns rise steadily, and they must not use up the rows.
+        if sorting.shape[1] + effect.shape[1] <= count / 3:
+            sorting = np.hstack([sorting, effect])
 
     # A curve that the quick model lacks is smooth too, wherever its predictor changes slowly.
-    fitted = quick.values(fit.columns, rows)
-    curve = polynomials(fitted[:, min(1, fitted.shape[1] - 1)], min(count // 10, 10))
-    residual, z = _serial_correlation(residuals, np.hstack([sorting, fitted, curve]))
-    if z > _SURE and (
-        residual * carried > _SMALLEST_PRODUCT or (residual > _STRONG and not is_sorted)
-    ):
-        return True
-    if count > _SHORT:
-        return False
-    own, z = _serial_correlation(response, sorting)
-    return z > _SURE and own * carried > _PLAIN_PRODUCT
-
-
-def _sorting(quick: QuickModel, table: ScannedColumns, rows: Ints) -> tuple[Floats, bool]:
-    """A basis for all that sorting can explain, and whether rows are sorted other than by time."""
-    sample, count = quick.sample, len(rows)
-    # A row number that is no candidate says nothing that the order does not.
-    clues = [c for c in table.clues if c.name in sample.variables or not _counts(c, rows)]
-    tried = [(_key(sample.response[rows], False), False)]
-    tried += [(_key(clue.values[rows], clue.is_words), clue.is_time) for clue in clues]
-    keys = [(key, is_time) for key, is_time in tried if key is not None]
-
-    basis = polynomials(np.arange(count, dtype=float), 3 if count > _SHORT else 1)
-    for number, (key, _) in enumerate(keys):
-        # In a short series many columns rise steadily, and they must not use up the rows.
-        if basis.shape[1] + key.shape[1] <= min(count / (5 if number else 2), 2 * _MOST_LEVELS):
-            basis = np.hstack([basis, key])
-    return orthonormal(basis), not all(is_time for _, is_time in keys)
+    curves = [curve_in(term, count) for term in fit.terms[rows, :1].T]
+    own = _carry_over(residuals, np.hstack([sorting, fit.terms[rows], *curves]))
+    probes = side_by_side(scan.probes(without=[key.name for key in keys]), rows)
+    probes = beyond(orthonormal(sorting), probes)
+    carried = float(autocorrelations(probes, 1)[1].mean()) if probes.size else 0.0
+    if not is_sorted:
+        carried = 1.0 if scan.of_a_mean else max(carried, _LEAST_CARRIED)
+    return own * carried > SMALLEST_LIKENESS
 
 
 def _window(order: Ints) -> Ints:
@@ -146,53 +119,44 @@ def _window(order: Ints) -> Ints:
     return order[start : start + _WINDOW]
 
 
-def _counts(clue: ScannedColumn, rows: Ints) -> bool:
-    return bool((np.diff(clue.values[rows]) == 1).all())
+def _sort_keys(scan: Scan, rows: Ints) -> list[ScannedColumn]:
+    """The columns that these rows are sorted by, the response among them.
+
+    Only one can be without ties, but for its powers and roots, which bend one way. Any other
+    that rises as steadily is a series with a drift.
+    """
+    keys, untied = [], False
+    for column in [*scan.columns, ScannedColumn("", scan.response)]:
+        steps = np.diff(column.filled[rows])
+        if (steps == 1).all():
+            continue  # a row number says nothing that the order does not
+        runs = np.diff(np.flatnonzero(np.r_[1, steps, 1]))
+        in_runs = runs.min() > 1 and runs.std() < runs.mean() / 2
+        in_runs = in_runs and (column.is_planned or len(column.sizes) < FEWEST_LEVELS)
+        drifts = untied and steps.all() and not _one_way(np.diff(steps))
+        if (in_runs or _one_way(steps)) and not drifts:
+            keys.append(column)
+            untied |= bool(steps.all())
+    return keys
 
 
-def _key(values: Floats, is_words: bool) -> Floats | None:
-    """If the rows are sorted by this column, a basis for whatever it may do to the others."""
-    count, steps = len(values), np.diff(values)
-    if np.isnan(steps).any() or not steps.any():
-        return None
-    if not (np.count_nonzero(steps) < count / 2.5 if is_words else _is_sorted(values)):
-        return None
-    levels, codes = np.unique(values, return_inverse=True)
-    if is_words and np.count_nonzero(steps) > max(count / 4, len(levels)):
-        return None
-    if len(levels) <= min(count / 4, _MOST_LEVELS):
-        return np.equal.outer(codes, np.arange(len(levels))).astype(float)
-    return polynomials(values, 0 if is_words else min(count // 10, 6) + 1)
+def _one_way(steps: Floats) -> bool:
+    """Apart from fresh starts, which go back far. A drifting walk steps back too, but by little."""
+    onward, back = sorted((steps[steps > 0], -steps[steps < 0]), key=len, reverse=True)
+    if not len(back):
+        return bool(len(onward))
+    return bool(len(onward) >= 9 * len(back) and back.mean() >= 2 * np.median(onward))
 
 
-def _is_sorted(values: Floats) -> bool:
-    """One way, apart from a few fresh starts. A drifting walk steps back too, but by little."""
-    steps = np.diff(values)
-    rises, falls = steps[steps > 0], -steps[steps < 0]
-    onward, back = (rises, falls) if len(rises) >= len(falls) else (falls, rises)
-    if len(onward) + len(back) <= len(values) / 10:
-        return True
-    if len(back):
-        return bool(len(onward) >= 3 * len(back) and back.mean() > 2.5 * np.median(onward))
-    # Sorted draws have very uneven gaps, and a planned range has smooth ones. A walk has neither.
-    unevenness, lag_1 = steps.std() / abs(steps.mean()), autocorrelations(steps, 1)[1]
-    return not (len(steps) > _SHORT and 0.01 < unevenness < 0.6 and abs(lag_1) < 0.25)
-
-
-def _mean_autocorrelation(columns: Floats) -> float:
-    return float(autocorrelations(columns, 1)[1].mean()) if columns.shape[1] else 0.0
-
-
-def _serial_correlation(values: Floats, explained_by: Floats) -> tuple[float, float]:
-    """The lag-1 correlation of what these columns leave, and its standard errors above chance.
+def _carry_over(values: Floats, explained_by: Floats) -> float:
+    """The lag-1 correlation of what these columns leave; 0 if chance may explain it.
 
     Fitting smooth columns makes it negative by chance, which is allowed for.
     """
     basis = orthonormal(explained_by)
-    left = beyond(basis, values)
-    free = len(left) - basis.shape[1]
-    if free < 6 or left @ left <= 1e-18 * (values @ values):
-        return 0.0, 0.0
+    left, free = values - basis @ (basis.T @ values), len(values) - basis.shape[1]
+    if free < 1 or left @ left <= 1e-18 * (values @ values):
+        return 0.0
     by_chance = -float((basis[1:] * basis[:-1]).sum()) / free
     excess = float(autocorrelations(clipped(left), 1)[1]) - by_chance
-    return excess, excess * math.sqrt(free + 2)
+    return excess if NormalDist().cdf(-excess * math.sqrt(free + 2)) < _P_VALUE else 0.0

@@ -1,13 +1,25 @@
 """A time column, as numbers to sort the rows by."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import ColumnError, InputError
 from ..tables.origin import file_row
-from .columns import describe_column
+from .columns import describe_column, name_words
 from .weights import read_numbers
+
+YEARS = (1700, 2100)
+# How many there are in a year. Days number 12 × 31, so that none spills into the next month.
+_PARTS_OF_YEAR = {"quarter": 4, "qtr": 4, "season": 4, "month": 12, "week": 53, "day": 372}
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_NAMED_PARTS = {
+    word: number
+    for words in (_MONTHS, ["q1", "q2", "q3", "q4"])
+    for number, word in enumerate(words, 1)
+}
 
 
 def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
@@ -44,3 +56,36 @@ def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
         )
     since_1970 = dates - pd.Timestamp(0, unit="s", tz="UTC")
     return np.asarray(since_1970.dt.total_seconds(), dtype=np.float64)
+
+
+def parts_of_year(names: Sequence[str]) -> tuple[str, ...]:
+    """The columns that are named for one, from the coarsest to the finest."""
+    short = {name: words for name in names if len(words := name_words(name).split()) <= 2}
+    return tuple(name for part in _PARTS_OF_YEAR for name in short if part in short[name])
+
+
+def dated_within_year(frame: pd.DataFrame, year: str, parts: Sequence[str]) -> NDArray[np.float64]:
+    """The year, and as its fraction the quarter, month or day: the coarsest part first."""
+    times = time_values(frame, year).copy()
+    for name in parts:
+        share = 1 / next(_PARTS_OF_YEAR[w] for w in name_words(name).split() if w in _PARTS_OF_YEAR)
+        times += (_part_values(frame, name) - 1.0) * share
+    return times
+
+
+def _part_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
+    """Also of words: "March" is 3, and so is "Q3"."""
+    if frame[name].dtype.kind not in "iuf":
+        words = frame[name].astype("str").str.strip().str.lower().str[:3].map(_NAMED_PARTS)
+        if words.count() == frame[name].count():
+            return np.asarray(words, float)
+    return time_values(frame, name)
+
+
+def time_unit(frame: pd.DataFrame, name: str, times: NDArray[np.float64]) -> str:
+    """What the column's `time_values` count: "second" for dates, "year", …; empty if unknown."""
+    if pd.to_numeric(frame[name].dropna().iloc[:1].astype("str"), errors="coerce").isna().all():
+        return "" if isinstance(frame[name].dtype, pd.CategoricalDtype) else "second"
+    words = [word.removesuffix("s") for word in name_words(name).split()]
+    named = [word for word in ("year", "quarter", "month", "week", "day", "hour") if word in words]
+    return "year" if YEARS[0] <= times.min() <= times.max() <= YEARS[1] else [*named, ""][0]

@@ -11,15 +11,16 @@ from ..errors import InputError
 from ..family import Logistic
 from ..limits import MAX_ROWS
 from ..notes import Note, Remedy, Weight, sentences
-from ..phrases import named
+from ..phrases import counted, named
 from ..settings import Settings
 from ..tables.origin import declared_weight
 from .design import Design
 from .gaps import fill_gaps, gap_notes, varies
+from .lags import Lags
 from .lost import unlike_rows
 from .missing_codes import ask_about, code_notes, find_codes, in_use, missing_pairs, without_codes
-from .ordering import time_values
-from .outcome import read_target
+from .ordering import dated_within_year, time_unit
+from .outcome import Outcome, read_target
 from .past import Past
 from .roles import RowPlan, choose_predictors, survey_plan, with_file_weight
 from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
@@ -89,8 +90,8 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         target,
         [read_predictor(frame, column, settings) for column in predictors.columns],
         Variable(name, read_weights(frame, name)) if (name := settings.weights) else None,
-        _read_groups(frame, plan.group, plan) if plan.group else None,
-        Variable(plan.time, time_values(frame, plan.time)) if plan.time else None,
+        _read_groups(frame, plan),
+        Variable(t, dated_within_year(frame, t, plan.within_year)) if (t := plan.time) else None,
         read_factor(frame, plan.strata) if plan.strata else None,
     )
     if rows.groups and rows.strata:
@@ -102,11 +103,16 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     ask_about(codes_in_use)
     notes = [*code_notes(codes_in_use, settings.missing_codes, settings.real_values)]
     notes += _file_weight(frame, settings) + _left_out(predictors.left_out)
+    if settings.needs_order and rows.times is None and not plan.in_file_order:
+        raise InputError("Changes and lags can be taken only in time order. Choose a time column.")
+    lags = None
+    if settings.lags:
+        rows, lags = _lagged(rows, plan, settings, outcome, notes)
     rows, lost = _rows_in_use(rows, plan, settings, notes)
     past = None
     if settings.difference:
-        past = Past.of(rows.response, rows.predictors, rows.groups, rows.times)
-        rows = _differenced(rows, plan)
+        past = Past.of(rows.response, rows.predictors, rows.groups, rows.times, plan.within_year)
+        rows = _differenced(rows, past)
     response, weights = rows.response.values, _values(rows.weights)
     _require_enough(rows, len(frame), notes)
     variables, filler = fill_gaps(_varying(rows, notes))
@@ -116,7 +122,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     x = np.concatenate([term.values(variables) for term in terms]).T
     test_rows = read_test_rows(frame, settings.test_rows) if settings.test_rows else None
     design = Design.of(x, response, layout_of(terms, settings), weights)
-    units = _units(rows, plan)
+    units = _units(rows, plan, settings)
     return Sample(
         settings=replace(settings, procedure="all") if all_forced else settings,
         plan=plan,
@@ -131,7 +137,9 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         weights=weights,
         groups=rows.groups,
         times=_values(rows.times),
+        time_unit=time_unit(frame, rows.times.name, rows.times.values) if rows.times else "",
         past=past,
+        lags=lags,
         test_rows=None if test_rows is None else test_rows[rows.positions],
         positions=rows.positions,
         source=frame.iloc[:, :0].copy(),
@@ -184,11 +192,15 @@ def named_table(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _read_groups(frame: pd.DataFrame, name: str, plan: RowPlan) -> Variable:
+def _read_groups(frame: pd.DataFrame, plan: RowPlan) -> Variable | None:
     """A group column that the user did not ask for costs no rows: each gap is its own group."""
+    if plan.sets is not None:
+        return read_factor(pd.DataFrame({"case": plan.sets}), "case")
+    if (name := plan.group) is None:
+        return None
     groups = read_factor(frame, name)
     gaps = np.isnan(groups.values)
-    if not (plan.found and gaps.any()):
+    if not ((plan.found or plan.ungrouped_rows) and gaps.any()):
         return groups
     levels = groups.levels or ()
     codes = np.where(gaps, len(levels) + gaps.cumsum() - 1, groups.values)
@@ -219,6 +231,7 @@ def _rows_in_use(
     """The usable rows with some weight, in working order, and which column cost the others."""
     essential = [rows.response, *rows.roles]
     kept, lost = complete_rows(essential + rows.predictors * (settings.gaps == "drop"))
+    lost = {name: rows.positions[places] for name, places in lost.items()}
     if lost:
         worst = sorted(lost, key=lambda name: -len(lost[name]))
         costs = ", ".join(f'"{name}" in {len(lost[name]):,}' for name in worst[:6])
@@ -231,7 +244,7 @@ def _rows_in_use(
         notes += unlike_rows(rows.response, rows.predictors, kept, complete_rows(essential)[0])
     if rows.weights and len(zero := kept[rows.weights.values[kept] == 0]):
         name = rows.weights.name
-        lost[name] = np.union1d(lost.get(name, zero), zero)
+        lost[name] = np.union1d(lost.get(name, zero[:0]), rows.positions[zero])
         kept = np.setdiff1d(kept, zero)
         text = f'A weight of 0 in "{name}" leaves out {len(zero):,} of the rows.'
         notes.append(Note("zero weight", text, columns=(name,)))
@@ -246,23 +259,37 @@ def _rows_in_use(
     return rows.take(working_order(plan, standard, rows.groups, _values(rows.times))), lost
 
 
-def _differenced(rows: _Rows, plan: RowPlan) -> _Rows:
+def _lagged(
+    rows: _Rows, plan: RowPlan, settings: Settings, outcome: Outcome | None, notes: list[Note]
+) -> tuple[_Rows, Lags]:
+    """With lags among the predictors, and without the rows that are too early to have them."""
+    count = len(rows.positions)
+    if rows.times:
+        placed = complete_rows([*filter(None, (rows.groups, rows.times))])[0]
+        rows = rows.take(placed[rows.times.values[placed].argsort(kind="stable")])
+    clock = (plan.time, *plan.within_year)
+    numbers = [each for each in rows.predictors if not (each.is_date or each.name in clock)]
+    past = Past.of(rows.response, numbers, rows.groups, rows.times, plan.within_year)
+    lags = Lags.of(past, settings.lags, replace(settings, difference=False).predicted, outcome)
+    lagged, has_past = lags.of_the_past()
+    early = counted(count - int(has_past.sum()), "row")
+    notes.append(Note("lags", f"The lags leave out {early}, for lack of earlier ones."))
+    rows = replace(rows, predictors=[*rows.predictors, *lagged])
+    return rows.take(np.flatnonzero(has_past)), lags
+
+
+def _differenced(rows: _Rows, past: Past) -> _Rows:
     """Each number's change since the row before, within its group. Factors stay as they are."""
-    later = np.arange(1, len(rows.positions))
-    if rows.groups:
-        later = later[np.diff(rows.groups.values) == 0]
-    if rows.times is None and not plan.in_file_order:
-        raise InputError("Changes can be modelled only in time order. Choose a time column.")
-    if rows.times and (np.diff(rows.times.values)[later - 1] == 0).any():
-        raise InputError(
-            f'Changes cannot be taken: several rows have the same "{rows.times.name}". '
-            "If they belong to different series, choose the group column that tells them apart."
-        )
+    later = np.flatnonzero(past.previous >= 0)
 
     def change(variable: Variable) -> Variable:
         if variable.levels is not None:
             return variable.take(later)
-        return replace(variable, values=np.diff(variable.values)[later - 1], is_change=True)
+        return replace(
+            variable,
+            values=variable.values[later] - variable.values[past.previous[later]],
+            is_change=True,
+        )
 
     predictors = [change(variable) for variable in rows.predictors]
     return replace(rows.take(later), response=change(rows.response), predictors=predictors)
@@ -307,9 +334,11 @@ def _varying(rows: _Rows, notes: list[Note]) -> dict[str, Variable]:
     return variables
 
 
-def _units(rows: _Rows, plan: RowPlan) -> Units:
+def _units(rows: _Rows, plan: RowPlan, settings: Settings) -> Units:
     count = len(rows.positions)
-    if rows.groups is None:
+    if plan.serial and (plan.same_groups or settings.lags):
+        return Units.later(rows.times.values if rows.times else np.arange(float(count)))
+    if rows.groups is None or plan.same_groups:
         return Units.blocks(count) if plan.serial else Units.rows(count)
     units = Units.groups(rows.groups.codes)
     if count - units.sizes.max() < FEWEST_TO_FIT - 1:

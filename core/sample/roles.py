@@ -1,11 +1,14 @@
 """Which column plays which part, and how the rows hang together."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
+import numpy as np
 import pandas as pd
 
+from ..arrays import Ints
 from ..errors import InputError
+from ..limits import MAX_LEVELS
 from ..options import Role
 from ..settings import Settings, settings_of_form
 from ..tables.origin import assumed_encoding, declared_weight
@@ -15,21 +18,39 @@ from .survey import survey_design
 
 @dataclass(frozen=True)
 class RowPlan:
-    """How the rows depend on each other: declared by the user, or found in the data."""
+    """How the rows depend on each other, declared or found, and so which question is answered."""
 
     group: str | None = None
     time: str | None = None
-    in_file_order: bool = False  # a series with no time column
+    in_file_order: bool = False  # neighbouring rows are alike, and there is no time column
+    within_year: tuple[str, ...] = ()  # the quarter, month, … where `time` is only the year
+    same_groups: bool = False  # new rows come from these groups, so the group may be a predictor
+    near_copies: bytes = field(default=b"", repr=False)  # each row's set; see `sets`
     drop_copies: bool = False
-    ignored: tuple[str, ...] = ()  # columns that only label the copies or groups that were found
+    ignored: tuple[str, ...] = ()  # columns that only label the copies, or groups that are new
     found: bool = False  # in the data, and not declared
     distinct: tuple[int, int] | None = None  # so many of so many rows, where copies were found
     ungrouped_rows: bool = False  # the group that was found has gaps
     strata: str | None = None  # of a survey; a group's label holds only within its stratum
 
     @property
+    def sets(self) -> Ints | None:
+        """A number for each of the frame's rows, the same for those that are nearly the same."""
+        return np.frombuffer(self.near_copies, np.int64) if self.near_copies else None
+
+    @property
+    def new_groups(self) -> bool:
+        """Whether whole groups, or sets of near-copies, are held out."""
+        return bool(self.near_copies) or (self.group is not None and not self.same_groups)
+
+    @property
+    def question(self) -> str | None:
+        """As `predict_for` spells it; None without groups."""
+        return "new_groups" if self.new_groups else "same_groups" if self.group else None
+
+    @property
     def serial(self) -> bool:
-        return self.group is None and (self.time is not None or self.in_file_order)
+        return not self.new_groups and (self.time is not None or self.in_file_order)
 
 
 @dataclass(frozen=True)
@@ -77,7 +98,7 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     roles = {
         "the response": settings.response,
         "the weights": settings.weights,
-        "the group": None if plan.found else plan.group,
+        "the group": settings.group,
         "the strata": settings.strata,
         "the time": settings.time,
         "the marker of test rows": settings.test_rows,
@@ -104,6 +125,8 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     if settings.response in named:
         raise InputError(f'"{settings.response}" cannot be both the response and a predictor.')
 
+    asked = plan.same_groups and (settings.group or settings.predict_for or settings.time)
+    named += [plan.group] if asked and plan.group else []
     by_default = settings.predictors is None
     names = frame.columns if by_default else dict.fromkeys([*(settings.predictors or ()), *named])
     wanted = set(named)
@@ -116,11 +139,16 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
             left_out[name] = f"it only labels the {labelled}"
             continue
         column = describe_column(frame, name)
-        if column.left_out and name not in wanted and name not in retyped:
+        if plan.same_groups and name == plan.group and name not in settings.numeric:
+            if (levels := frame[name].nunique()) > MAX_LEVELS:
+                left_out[name] = f"it has {levels:,} groups, and the limit is {MAX_LEVELS}"
+            else:
+                columns.append(Column(name, "factor"))
+        elif column.left_out and name not in wanted and name not in retyped:
             left_out[name] = column.left_out
         else:
             columns.append(column)
-    if not columns:
+    if not (columns or settings.lags):
         why = "".join(f' "{name}": {reason}.' for name, reason in list(left_out.items())[:5])
         raise InputError(f'There is no column to predict "{settings.response}" from.{why}')
     return Predictors(tuple(columns), left_out)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats, Ints
 from .roles import RowPlan
@@ -57,13 +58,35 @@ def first_of_each(response: Floats, others: Sequence[Variable]) -> Ints:
 def working_order(
     plan: RowPlan, standard: Ints, groups: Variable | None, times: Floats | None
 ) -> Ints:
-    """Group by group, and in time order within a group or a series."""
+    """In time order, and group by group where those are held out whole."""
     order = np.sort(standard) if plan.in_file_order else standard
     if times is not None:
         order = order[times[order].argsort(kind="stable")]
-    if groups is not None:
+    if groups is not None and plan.new_groups:
         # Groups are ranked by their first row in the standard order, not by name.
         rank = np.full(len(groups.levels or ()), len(order))
         np.minimum.at(rank, groups.codes[standard], np.arange(len(order)))
         order = order[rank[groups.codes[order]].argsort(kind="stable")]
     return order
+
+
+def series_by_series(groups: Variable | None, rows: int) -> tuple[Ints, Ints]:
+    """An order that puts each group's rows together as they come, and where each group starts."""
+    codes = np.zeros(rows) if groups is None else pd.factorize(groups.values)[0]
+    order = codes.argsort(kind="stable")
+    return order, np.flatnonzero(np.diff(codes[order], prepend=-1))
+
+
+def previous_rows(groups: Variable | None, rows: int) -> Ints:
+    """For rows in time order, the one before in the same group; −1 for a group's first."""
+    order, starts = series_by_series(groups, rows)
+    previous = np.empty(rows, np.int64)
+    previous[order] = np.roll(order, 1)
+    previous[order[starts]] = -1
+    return previous
+
+
+def alone_where_missing(codes: Ints) -> Ints:
+    """With a new code of its own in place of each −1."""
+    gaps = codes < 0
+    return np.where(gaps, codes.max() + gaps.cumsum(), codes) if gaps.any() else codes

@@ -15,6 +15,7 @@ from ..tables.origin import file_row
 from .design import Design
 from .encoder import Encoder
 from .filling import Filler
+from .lags import Lags
 from .outcome import Outcome
 from .past import Past
 from .roles import RowPlan
@@ -40,7 +41,9 @@ class Sample:
     groups: Variable | None
     times: Floats | None
     strata: Ints | None  # of a survey: one for each unit, numbered from 0
+    time_unit: str  # what `times` count, where that is known: "year", "second", …
     past: Past | None  # the rows before their changes were taken
+    lags: Lags | None
     test_rows: Bools | None
     positions: Ints  # where each row stands in the frame
     source: pd.DataFrame  # the frame without its columns: it still knows its file's row numbers

@@ -1,46 +1,63 @@
 """What a column's name says about the things that its rows are grouped in."""
 
+from typing import Literal
+
 from .columns import name_words
 
-# A study samples these, so a column that is named for one is never a treatment.
+Meaning = Literal["sampled", "place", "category"]
+
+# A study samples these, and means its findings for others like them.
 _SAMPLED = """
-    animal bird chick child classroom clinic cluster company couple cow customer doctor dog family
-    farm firm herd hospital household individual litter mouse municipality participant patient
-    person pig pupil rat respondent school student subject teacher tree user village ward worker
+    animal batch bird center centre chick child classroom clinic cluster company couple cow customer
+    doctor dog family farm firm herd hospital household individual lab laboratory lake litter mouse
+    participant patient person pig plot pupil rat respondent school site station store student
+    subject teacher tree user village ward worker
+""".split()  # noqa: SIM905
+# A table often holds all of these that there are.
+_PLACES = """
+    borough city country county district municipality nation neighborhood neighbourhood province
+    postcode region state suburb town zip zipcode
 """.split()  # noqa: SIM905
 # These may be sampled, or may be the levels of an ordinary factor.
-_EITHER = """
-    batch block center centre city class country county district field group lab lake plant plot
-    province region site state station store team town
-""".split()  # noqa: SIM905
+_EITHER = "block class field group plant team".split()  # noqa: SIM905
+# Set by the study, or had by anyone: however alike their rows, the levels are no sample.
+_CATEGORIES = {
+    *"""
+    age arm category conc concentration condition cultivar decade dose education first firstname
+    industry initial occupation season surname treat treatment trt type variety weekday
+    """.split()  # noqa: SIM905
+}
 _IRREGULAR = {"child": "children", "mouse": "mice", "person": "people"}
-_IDS = {"id", "pid", "subj", "identifier"}
-_NUMBERING = {"id", "code", "no", "nr", "name"}
+_IDS = {"id", "pid", "subj", "identifier", "psu"}
+_NUMBERING = {"id", "code", "no", "nr", "name", "number"}
 
 
 def unit_noun(name: str) -> tuple[str, str] | None:
     """Singular and plural: "School_ID" gives ("school", "schools"). None for an unknown word."""
-    words = [word for word in name_words(name).split() if word not in {*_NUMBERING, "number"}]
+    words = [word for word in name_words(name).split() if word not in _NUMBERING]
     if len(words) == 1:
         for noun in (words[0], words[0].removesuffix("id")):
-            if noun in _SAMPLED or noun in _EITHER:
+            if noun in _SAMPLED or noun in _PLACES or noun in _EITHER:
                 return noun, _plural(noun)
     return None
 
 
 def names_a_code(name: str) -> bool:
-    """Whether the name says that the column's numbers are only labels."""
+    """Whether the name says that the column's numbers are only labels. A bare "NO" is a gas."""
     words = name_words(name).split()
-    return bool(words) and (words[0] == "id" or words[-1] in _NUMBERING or words[-1] in _IDS)
+    numbered = words != ["no"] and not {"code", "no", "nr", "name"}.isdisjoint(words[-1:])
+    joined = unit_noun(name) is not None and words[-1].endswith("id")
+    return numbered or joined or not _IDS.isdisjoint(words)
 
 
-def names_a_unit(name: str) -> bool:
-    """Whether the name alone says that the column tells sampled things apart."""
-    words = set(name_words(name).split())
-    if words & _IDS:
-        return not words & {"treatment", "arm", "condition", "dose", "group"}
-    noun = unit_noun(name)
-    return noun is not None and noun[0] in _SAMPLED
+def meaning_of(name: str) -> Meaning | None:
+    """What the column's levels are, if its name alone tells."""
+    words, (noun, _) = set(name_words(name).split()), unit_noun(name) or ("", "")
+    if words & _CATEGORIES:
+        return "category"
+    if noun in _PLACES:
+        return "place"
+    return "sampled" if noun in _SAMPLED or (words & _IDS and noun != "group") else None
 
 
 def _plural(noun: str) -> str:

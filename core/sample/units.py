@@ -5,9 +5,12 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
+from ..errors import InputError
 
 Structure = Literal["independent", "grouped", "serial"]
+
+FEWEST_GROUPS = 5  # that a verdict about new ones takes
 
 _BLOCKS = 10
 
@@ -19,6 +22,7 @@ class Units:
     structure: Structure
     bounds: Ints
     gap: int = 0  # rows on either side of a held-out block that are kept out of training too
+    later_only: bool = False  # a block is predicted from those before it; the first is not scored
 
     @classmethod
     def rows(cls, count: int) -> Self:
@@ -35,6 +39,21 @@ class Units:
         """Ten blocks of time, each with a gap of half a block on either side."""
         bounds = np.linspace(0, count, min(_BLOCKS, count) + 1).round().astype(np.int64)
         return cls("serial", bounds, gap=count // (2 * _BLOCKS))
+
+    @classmethod
+    def later(cls, times: Floats) -> Self:
+        """The earlier half of these sorted times, then up to ten blocks. No time is split."""
+        starts = np.flatnonzero(np.diff(times, prepend=-np.inf))
+        if len(starts) < 3:
+            raise InputError("Testing on later rows takes at least three different times.")
+        half = min(max(int(starts.searchsorted(len(times) // 2, "right")) - 1, 1), len(starts) - 2)
+        firsts = np.linspace(half, len(starts), _BLOCKS, endpoint=False).astype(np.int64)
+        return cls("serial", np.r_[0, starts[np.unique(firsts)], len(times)], later_only=True)
+
+    @property
+    def unscored(self) -> int:
+        """The rows at the start that no held-out error counts."""
+        return int(self.bounds[1]) if self.later_only else 0
 
     @property
     def count(self) -> int:

@@ -9,20 +9,21 @@ from ..arrays import Ints
 from ..models.forward.path import Path
 from ..progress import Progress, silent
 from ..sample.sample import Sample
+from ..sample.units import FEWEST_GROUPS
 from ..settings import Settings
 from ..validation.curves import Curves
 from .dependence import Dependence, measure_dependence
 from .expected_error import ExpectedError, expected_error
 from .forecast import Forecast, observed_forecast, supposed_forecast
 from .learning import LearningCurve
-from .rows_needed import FEWEST_GROUPS, RowsNeeded, fewest_rows
+from .rows_needed import FEWEST_TO_JUDGE, RowsNeeded, fewest_rows
 from .signal import Signal, look_for_signal
 from .slow_series import unseen_error
 from .tails import LoneValue, lone_value
 from .trial import Trial, forward_trials, trial_of
 
 Verdict = Literal["sufficient", "borderline", "insufficient", "no signal"]
-Obstacle = Literal["exact fit", "too few rows", "too few groups"]
+Obstacle = Literal["exact fit", "too few rows", "too few groups", "too few effective rows"]
 
 USEFUL_R2 = 0.05
 _EXACT = 1e-12  # of the response's variance left unexplained
@@ -37,6 +38,7 @@ class Assessment:
     signal: Signal
     dependence: Dependence
     error: ExpectedError  # of the recommended model
+    forward_error: ExpectedError
     f_test_error: ExpectedError  # of the model at which the F test stops
     r2_ceiling: float  # the largest R² that these candidates could be hiding
     lone_value: LoneValue | None
@@ -69,28 +71,42 @@ class Assessment:
         return len(self.term_numbers) + 1 - self.trial.design.layout.forced
 
     @property
+    def has_error(self) -> bool:
+        """An exact fit has none, and one that rests on a few heavy weights means nothing."""
+        weighted = self.dependence.effective_rows * self.dependence.design_effect
+        lopsided = self.obstacle == "too few effective rows" and round(weighted) < FEWEST_TO_JUDGE
+        return not (lopsided or self.obstacle == "exact fit")
+
+    @property
     def too_few_to_tell(self) -> bool:
         """No signal was found, but a useful one is not ruled out."""
         return self.verdict == "no signal" and self.r2_ceiling > USEFUL_R2
 
 
-def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Assessment:
-    signal_rng, rehearsal_rng, fold_rng = np.random.default_rng([sample.settings.seed, 1]).spawn(3)
+def _generators(sample: Sample) -> list[np.random.Generator]:
+    return np.random.default_rng([sample.settings.seed, 1]).spawn(3)
+
+
+def assess_error(sample: Sample, curves: Curves, progress: Progress = silent) -> Assessment:
+    """All but the rows needed, and the verdict that follows from those."""
+    signal_rng, _, fold_rng = _generators(sample)
     progress("Testing for signal", 0.0)
     signal = look_for_signal(sample, curves, signal_rng)
-    obstacle = _obstacle(sample, curves)
-    k1 = curves.k1 if signal.found or obstacle else 0
     dependence = measure_dependence(sample, curves)
     rows = dependence.effective_rows
+    obstacle = _obstacle(sample, curves, rows)
+    # A handful of independent rows cannot prove a signal, but dependent ones can feign one.
+    trusted = signal.found or obstacle in ("exact fit", "too few rows")
+    k1 = curves.k1 if trusted else 0
     unseen = 0.0 if obstacle == "exact fit" else unseen_error(sample, curves, k1)
     forward, by_f_test = forward_trials(sample, curves, k1, fold_rng)
     trial: Trial[Any] = forward
     error = forward_error = expected_error(sample, forward, rows, unseen)
     if (procedure := sample.procedure) is not forward.procedure:
         splits = forward.splits if procedure.tunes else []
-        trial = trial_of(procedure, sample, splits, signal.found or bool(obstacle), progress)
+        trial = trial_of(procedure, sample, splits, trusted, progress)
         error = expected_error(sample, trial, rows, unseen)
-    found = Assessment(
+    return Assessment(
         verdict=None if obstacle else "no signal",
         obstacle=obstacle,
         trial=trial,
@@ -98,12 +114,17 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         signal=signal,
         dependence=dependence,
         error=error,
+        forward_error=forward_error,
         f_test_error=expected_error(sample, by_f_test, rows, unseen),
         r2_ceiling=_r2_ceiling(curves, rows),
         lone_value=lone_value(sample),
     )
-    supposed = sample.settings.assumed_r2
-    if obstacle or not (signal.found or supposed):
+
+
+def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Assessment:
+    found, rehearsal_rng = assess_error(sample, curves, progress), _generators(sample)[1]
+    signal, dependence, supposed = found.signal, found.dependence, sample.settings.assumed_r2
+    if found.obstacle or not (signal.found or supposed):
         return found
     if supposed and not signal.found:
         forecast = supposed_forecast(sample, curves, supposed, dependence, rehearsal_rng, progress)
@@ -111,8 +132,8 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
         forecast = observed_forecast(
             sample,
             curves,
-            error,
-            forward_error,
+            found.error,
+            found.forward_error,
             dependence,
             found.lone_value,
             rehearsal_rng,
@@ -121,7 +142,7 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
     return replace(found, forecast=forecast).for_goal(sample.settings)
 
 
-def _obstacle(sample: Sample, curves: Curves) -> Obstacle | None:
+def _obstacle(sample: Sample, curves: Curves, effective_rows: float) -> Obstacle | None:
     # One wild value can hold nearly all the variance, so that fitting it alone would seem exact.
     y = sample.response
     tame = y[y != y[np.abs(y - y.mean()).argmax()]].var() / y.var() or 1.0
@@ -131,7 +152,7 @@ def _obstacle(sample: Sample, curves: Curves) -> Obstacle | None:
         return "too few groups"
     if sample.rows < fewest_rows(sample) or curves.max_terms == 0:
         return "too few rows"
-    return None
+    return "too few effective rows" if round(effective_rows) < FEWEST_TO_JUDGE else None
 
 
 def _r2_ceiling(curves: Curves, effective_rows: float) -> float:

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..ess.weights import kish_ess
 from ..rows.autoregression import autocorrelations
 from ..sample.prepare import FEWEST_TO_FIT
+from ..sample.rows import previous_rows
 from ..sample.sample import Sample
 from ..validation.curves import Curves
 from .basis import unit_length
@@ -121,41 +122,41 @@ def _in_series(sample: Sample, scores: Floats, directions: float) -> Dependence:
 
 def can_difference(sample: Sample) -> bool:
     """Whether changes from one time to the next can be taken, and leave something to model."""
-    follows = _follows(sample)
-    if (
-        follows is None
-        or follows.sum() < FEWEST_TO_FIT
-        or not np.ptp(np.diff(sample.response)[follows])
-    ):
+    later, before = _steps(sample)
+    if len(later) < FEWEST_TO_FIT or not np.ptp(sample.response[later] - sample.response[before]):
         return False
     forced = {name for term in sample.forced for name in term.sources}
     varying = {
         name
         for name, each in sample.variables.items()
-        if each.levels is not None or np.ptp(np.diff(each.values)[follows]) > 0
+        if each.levels is not None or np.ptp(each.values[later] - each.values[before]) > 0
     }
     return varying > forced
 
 
-def _follows(sample: Sample) -> Bools | None:
-    """For each row but the first, whether the one before is its own past.
+def runs_in_time(sample: Sample) -> bool:
+    """Whether each row has a row before it in time. Likeness in the file's order is not that."""
+    return len(_steps(sample)[0]) > 0
 
-    None where the rows have no order in time, or several share a time.
-    """
-    times = sample.times
-    if times is None and not sample.plan.in_file_order:
-        return None
-    follows = np.diff(sample.units.codes) == 0
-    follows |= sample.plan.serial
-    if not follows.any() or (times is not None and not np.diff(times)[follows].all()):
-        return None
-    return np.asarray(follows, bool)
+
+def _steps(sample: Sample) -> tuple[Ints, Ints]:
+    """Each row that has a past, and the row before it; none where several share a time."""
+    times, previous = sample.times, previous_rows(sample.groups, sample.rows)
+    later = np.flatnonzero(previous >= 0)
+    if times is None:
+        ordered = sample.settings.needs_order
+    else:
+        ordered = bool((times[later] != times[previous[later]]).all())
+    later = later if ordered else later[:0]
+    return later, previous[later]
 
 
 def _last_value_error(sample: Sample) -> float | None:
+    """On the rows that the model is scored on."""
+    later, before = _steps(sample)
+    errors = sample.response[later] - sample.response[before]
     if sample.settings.difference:  # the last value is then a change of 0
-        return float(np.average(sample.response**2, weights=sample.weights))
-    if (follows := _follows(sample)) is None:
-        return None
-    weights = None if sample.weights is None else sample.weights[1:][follows]
-    return float(np.average(np.diff(sample.response)[follows] ** 2, weights=weights))
+        later, errors = np.arange(sample.rows), sample.response
+    scored = later >= sample.units.unscored
+    weights = None if sample.weights is None else sample.weights[later[scored]]
+    return float(np.average(errors[scored] ** 2, weights=weights)) if scored.any() else None

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..models.misses import Misses
 from ..sample.design import Design
 from ..sample.sample import Sample
@@ -77,7 +77,12 @@ def mean_squares(residuals: Floats) -> Floats:
     squares = residuals**2
     levels = np.maximum(np.nanmean(squares.reshape(len(squares) // PARTS, -1), axis=1), 1e-300)
     squares *= np.minimum(_CLIFF * np.median(levels) / levels, 1).repeat(PARTS)[:, None]
-    means: Floats = np.nanmean(squares, axis=0)
+    return _over_tests(squares, ~np.isnan(squares))
+
+
+def _over_tests(squares: Floats, tested: Bools) -> Floats:
+    """The mean for each row; 0 for one that is never tested on."""
+    means: Floats = squares.sum(axis=0, where=tested) / np.maximum(tested.sum(axis=0), 1)
     return means
 
 
@@ -98,18 +103,21 @@ def expected_error(
         by_row, repeats = np.sqrt(mean_squares(residuals)), len(splits) // PARTS
         train, test = np.array([[split.train, split.test] for split in splits]).transpose(1, 0, 2)
         # On the same splits, so that a model with no term has an R² of 0.
-        baseline = float((null_residuals(design, train) ** 2).mean(axis=0, where=test).mean())
+        of_the_mean = np.sqrt(_over_tests(null_residuals(design, train) ** 2, test))
         luck = 1 + 1 / sample.rows  # what is left of it costs about one parameter
     else:  # nothing was picked on Algorithm 2's folds, and they lack the fewest rows
         by_row, residuals, repeats, luck = trial.held_out, trial.held_out[None], 0, 1.0
-        baseline = float((null_residuals_by_unit(design, units) ** 2).mean())
+        residuals = np.where(np.arange(design.rows) < units.unscored, np.nan, residuals)
+        of_the_mean = null_residuals_by_unit(design, units)
+    baseline = float(unit_losses(of_the_mean, units).mean())
+    effective_rows *= 1 - units.unscored / design.rows
     losses, about_mean = unit_losses(by_row, units), unit_losses(design.y, units)
     estimate = max(float(losses.mean()), 1e-300)
     # Scaled from units to effective rows, so that it is 2 for normal noise in any design.
-    tail = float((losses / estimate).var()) * effective_rows / units.count
+    tail = float((losses / estimate).var()) * effective_rows / len(losses)
     inflation = 1 + 4 * trial.terms / effective_rows
     baseline *= design.error_unit
-    paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / units.count
+    paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / len(losses)
     ceiling = _CLIFF * trial.held_out_error
     overshoot = max(math.log(estimate / max(ceiling, 1e-300)), 0)
     estimate, doubt = estimate * math.exp(-overshoot), min(overshoot / 2, 1) ** 2

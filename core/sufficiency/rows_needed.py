@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..sample.sample import Sample
+from ..sample.units import FEWEST_GROUPS
 
 FEWEST_TO_JUDGE = 10
-FEWEST_GROUPS = 5
 
 _NEVER = 1e15  # rows
 

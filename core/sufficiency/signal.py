@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..ess.clusters import one_way_anova
 from ..models.forward.path import select
 from ..sample.design import Design
 from ..sample.sample import Sample
@@ -40,8 +41,12 @@ def look_for_signal(sample: Sample, curves: Curves, rng: np.random.Generator) ->
             p = min(p, _selection_p_value(sample.design, curves, rng) / _SECOND_LOOK)
         return Signal(p)
     views, forced = whitened(sample, curves), _forced(sample.design)
-    smallest = min(sign_flip_p_value(view, forced, rng) for view in views)
-    return Signal(min(smallest * len(views), 1.0))
+    p_values = [sign_flip_p_value(view, forced, rng) for view in views]
+    if sample.groups and sample.plan.same_groups and sample.groups.name in sample.variables:
+        # The filters take out each group's own level, which does predict its later rows.
+        levels = one_way_anova(sample.groups.codes, sample.response)
+        p_values.append(float(np.fmin(levels.p_value, 1)))
+    return Signal(float(min(min(p_values) * len(p_values), 1.0)))
 
 
 def permutation_p_value(design: Design, rng: np.random.Generator) -> float:

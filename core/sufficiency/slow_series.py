@@ -15,7 +15,7 @@ _MOST = math.log(4)  # about what a random walk costs when it runs on for as lon
 
 def unseen_error(sample: Sample, curves: Curves, k: int) -> float:
     """The log of the factor by which the error at other times exceeds the held-out one."""
-    if sample.units.structure != "serial":
+    if sample.units.structure != "serial" or sample.units.later_only:
         return 0.0
     held_out = curves.residuals if k == curves.k1 else sample.design.y
     # Errors that are fresh in every row have shown their size, however slowly the rest moves.

@@ -14,7 +14,7 @@ from ..models.procedures import FORWARD
 from ..progress import Progress, silent
 from ..sample.design import Design
 from ..sample.sample import Sample
-from ..sample.splits import PARTS, Split, repeated_fifths, testing_on
+from ..sample.splits import PARTS, Split, repeated_fifths, testing_on_unit
 from ..validation.curves import Curves
 from ..validation.evaluate import FEW_PARTS, Chosen, Refit, cross_validate, refit, refit_each
 from ..validation.trace import SUBSAMPLES
@@ -97,7 +97,7 @@ def trial_of(
     )
     if not procedure.tunes:  # these residuals are then the expected error's
         for unit in holding.outlying(units)[:FEW_PARTS]:
-            split = testing_on(units.codes == unit, units.gap)
+            split = testing_on_unit(units, unit)
             coefficients = refit(procedure, design, split, model.size).coefficients[model.size]
             residuals[split.test] = holding.tested(split, coefficients)[split.test]
     held_out = residuals, error, validated.parts

@@ -14,6 +14,7 @@ from ..arrays import Bools, Floats, Ints
 from ..ess.clusters import one_way_anova
 from ..ess.weights import kish_ess
 from ..rows.autoregression import Autoregression, autocorrelations
+from ..sample.rows import series_by_series
 from ..sample.sample import Sample
 from ..sample.units import Units
 from ..validation.curves import Curves
@@ -39,12 +40,12 @@ class Whitened:
 
 def whitened(sample: Sample, curves: Curves) -> list[Whitened]:
     """The views of the rows in which a relation may show."""
-    design, units = sample.design, sample.units
-    columns, weights = design.columns / design.root_weights[:, None], design.root_weights**2
-    held_out = curves.residuals / design.root_weights
-    if units.structure == "serial":
-        return _in_time(columns, weights, np.array([0, design.rows]), held_out)
-    few, starts = units.count < _FEWEST_FLIPPED, units.bounds[:-1]
+    design, (order, starts) = sample.design, series_by_series(sample.groups, sample.rows)
+    root, units = design.root_weights[order], Units("grouped", np.append(starts, design.rows))
+    columns, weights = design.columns[order] / root[:, None], root**2
+    held_out, few = curves.residuals[order] / root, units.count < _FEWEST_FLIPPED
+    if units.count == 1:
+        return _in_time(columns, weights, units.bounds, held_out)
     if few and sample.times is not None and units.sizes.min() >= 2 * _MOST_LAGS:
         return _in_time(columns, weights, units.bounds, held_out)
 

@@ -143,14 +143,19 @@ def null_residuals_by_unit(design: Design, units: Units) -> Floats:
     before = np.vstack([none, parts.cumsum(axis=0)])
     after = np.vstack([parts[::-1].cumsum(axis=0)[::-1], none])
     sums = before[np.maximum(units.bounds[:-1] - units.gap, 0)]
-    sums += after[np.minimum(units.bounds[1:] + units.gap, design.rows)]
+    later = after[np.minimum(units.bounds[1:] + units.gap, design.rows)]
+    sums += later * (np.arange(units.count) == 0)[:, None] if units.later_only else later
     return design.family.null_residuals(design.columns, sums.repeat(units.sizes, axis=0))
 
 
 def unit_losses(residuals: Floats, units: Units) -> Floats:
-    """Squared errors summed over each unit, scaled so that their mean is the mean over rows."""
-    squares = residuals * residuals
-    if units.count == squares.shape[-1]:
+    """Squared errors summed over each unit, scaled so that their mean is the mean over rows.
+
+    Rows and units that are not scored are left out.
+    """
+    squares = residuals[..., units.unscored :] ** 2
+    starts = units.bounds[int(units.later_only) : -1] - units.unscored
+    if len(starts) == squares.shape[-1]:
         return squares
-    sums: Floats = np.add.reduceat(squares, units.bounds[:-1], axis=-1)
-    return sums * float(units.count / squares.shape[-1])
+    sums: Floats = np.add.reduceat(squares, starts, axis=-1)
+    return sums * float(len(starts) / squares.shape[-1])

@@ -26,6 +26,7 @@ from .evaluate import (
     refit,
     refit_each,
     residuals_on_test_rows,
+    unit_losses,
 )
 from .leave_one_out import held_out_curve
 from .rules import shape_of
@@ -48,8 +49,8 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     in_sample = Curve(squares * per_row, path.total * per_row)
     cross_validation = held_out_curve(
         validated.losses,
-        float((null_residuals_by_unit(design, units) ** 2).mean()),
-        design.rows,
+        float(unit_losses(null_residuals_by_unit(design, units), units).mean()),
+        design.rows - units.unscored,
         design.error_unit,
     )
 

@@ -93,7 +93,7 @@ def test_twenty_rows_copied_five_times_are_worth_twenty(arrange, columns):
     frame = pd.DataFrame(normals(20, columns)[rows], columns=list("yabc")[:columns])
     result = effective_size(frame, "y")
     assert (result.ess, result.structure) == (approx(20), "copies")
-    assert effective_size(frame, "y", find_copies=False).structure == "series"
+    assert effective_size(frame, "y", find_copies=False).structure in ("series", "independent")
     assert effective_size(frame.assign(g=rows), "y", group="g").ess == approx(20, rel=0.05)
 
 

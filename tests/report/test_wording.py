@@ -123,7 +123,7 @@ def test_the_methods_paragraph_is_complete():
 def test_file_order_is_owned_up_to_and_has_no_gaps():
     frame = table()
     frame.loc[40:43, "y"] = np.nan
-    notes = " ".join(effective_size(frame, "y").notes)
+    notes = " ".join(effective_size(frame[["y"]], "y").notes)
     assert "order of the file was taken as time" in notes
     assert "gap" not in notes
     independent = effective_size(frame, "y", file_order=False)

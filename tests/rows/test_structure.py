@@ -10,7 +10,7 @@ from statsmodels.datasets import macrodata
 
 from benchmarks.calibration import dependent_scenarios as tables
 from core import InputError, Settings, check
-from core.check import arrange
+from core.rows.of_regression import arrange
 
 
 @pytest.fixture
@@ -90,8 +90,49 @@ def test_a_measurement_that_marks_the_groups_stays_a_candidate(rng):
 
 def test_a_factor_that_the_model_cannot_do_without_is_not_taken_away(rng):
     frame = tables.clusters(rng).rename(columns={"g": "school"})
-    assert not plan_for(frame, forced=["school"]).found
-    assert not plan_for(frame, predictors=["school"]).found
+    for options in ({"forced": ["school"]}, {"predictors": ["school"]}):
+        sample = arrange(frame, Settings.of(response="y", **options))
+        assert sample.plan.same_groups
+        assert "school" in sample.variables
+
+
+def test_a_gas_a_first_name_and_the_response_in_another_form_are_no_groups(rng):
+    frame = tables.independent(rng, rows=600)
+    assert not plan_for(frame.assign(NO=np.round(90 + 8 * frame["y"] + 4 * frame["x1"]))).found
+    frame = tables.clusters(rng)
+    assert not plan_for(frame.rename(columns={"g": "first_name"})).found
+    doses = np.exp(pd.factorize(frame.pop("g"))[0] - 10.0)
+    assert not plan_for(frame.assign(y=doses, log_y=np.log(doses).round())).found
+
+
+@pytest.mark.parametrize("made_by", [{"jitter": 0.05}, {"imputed": 0.15}])
+def test_near_copies_are_held_out_together(rng, made_by):
+    report = check(tables.near_copies(rng, **made_by), "y")
+    assert report.sample.units.sizes.tolist() == [10] * 40
+    assert report.to_dict()["rows"]["effective"] < 60
+    assert "400 rows from 40 cases" in report.wording.headline
+
+
+def test_replicates_of_a_designed_experiment_are_no_near_copies(rng):
+    cells = pd.MultiIndex.from_product([[1, 2, 4], [10, 20, 50], [0.1, 0.3, 1], range(4)])
+    frame = cells.to_frame(index=False, name=["a", "b", "c", "run"]).sample(
+        frac=0.9, random_state=0
+    )
+    frame["y"] = frame["a"] * frame["b"] * frame["c"] + rng.standard_normal(len(frame))
+    assert not plan_for(frame).found
+
+
+def test_a_panel_without_an_id_whose_response_rises_for_everyone(rng):
+    frame = tables.panel_without_id(rng)
+    assert plan_for(frame.assign(y=frame["y"] + 0.5 * (np.arange(200) % 5))).found
+
+
+def test_rows_that_are_alike_in_file_order_are_not_called_a_series(rng):
+    report = check(tables.autoregressive(rng, 0.8), "y")
+    assert report.sample.units.structure == "serial"
+    said = f"{report.wording.what_was_found} {report.wording.dependence} {report.methods}"
+    assert "Neighbouring rows" in said
+    assert not any(word in said for word in ("a series", "changes", "last value"))
 
 
 def test_years_of_school_are_no_group(rng):
@@ -132,7 +173,7 @@ def test_quarters_in_file_order_with_predictors_that_do_not_wander(rng):
     year, quarter = np.divmod(np.arange(200), 4)
     frame = tables.independent(rng).assign(year=1970 + year, quarter=quarter + 1)
     assert not plan_for(frame).found
-    assert plan_for(frame.assign(y=tables.autoregressive(rng, 0.97)["y"])).in_file_order
+    assert plan_for(frame.assign(y=tables.autoregressive(rng, 0.97)["y"])).within_year
 
 
 @pytest.mark.parametrize("flaw", [None, "soon"])

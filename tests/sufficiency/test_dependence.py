@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.calibration.dependent_scenarios import Related, walks
 from core import InputError, Settings, Simulation, check, simulate
-from core.check import Stages, arrange
+from core.check import Stages
+from core.rows.of_regression import arrange
 from core.sample.simulate import autoregress
 from core.sample.unit_names import unit_noun
 from core.sufficiency.dependence import can_difference, measure_dependence
@@ -95,7 +96,7 @@ def test_weights(rng, structure):
 
 
 def test_repeating_the_last_value_beats_a_model_of_a_walk(rng):
-    frame = walks(rng)
+    frame = walks(rng, dated=True)
     frame["y"] += frame["x1"]
     levels, changes = check(frame, "y"), check(frame, "y", difference=True)
     for report in (levels, changes):
@@ -125,7 +126,7 @@ def test_the_verdict_speaks_in_the_users_unit(rng, name, several):
     report = check(frame, "y", group=name)
     more = -(-report.assessment.rows_needed.estimate // 15) - 16
     assert f"about {more} more {several} of the same size" in report.wording.need
-    assert f"predicting for new {several}." in report.wording.dependence
+    assert report.wording.headline.endswith(f"for new {several}.")
     assert "cannot help much" in report.wording.dependence
 
 

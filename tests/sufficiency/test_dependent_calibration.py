@@ -4,7 +4,15 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.calibration import dependent
-from benchmarks.calibration.dependent_scenarios import REPORTED, SLOW, TO_LEAVE_ALONE, UNRELATED
+from benchmarks.calibration.dependent_scenarios import (
+    DECLARABLE,
+    HARD_TO_SEE,
+    OWN_LAGS,
+    REPORTED,
+    SLOW,
+    TO_LEAVE_ALONE,
+    UNRELATED,
+)
 from core import check
 
 
@@ -18,7 +26,19 @@ def test_no_true_relation():
 
 def test_what_is_not_dependent_is_left_alone():
     for name in TO_LEAVE_ALONE:
-        assert dependent.left_alone(name, repeats=20) >= 0.95, name
+        assert min(dependent.left_alone(name, repeats=20)) >= 0.95, name
+
+
+def test_near_copies_and_few_groups_feign_no_relation():
+    assert np.mean([dependent.hard_to_see(name, repeats=4) for name in HARD_TO_SEE]) <= 0.07
+
+
+def test_a_series_own_past_is_found():
+    assert np.mean([dependent.own_past(name, repeats=3) for name in OWN_LAGS]) >= 0.9
+
+
+def test_a_means_effective_size_is_as_if_declared():
+    assert np.mean([dependent.as_declared(name, repeats=8) for name in DECLARABLE]) >= 0.95
 
 
 def test_true_relation():

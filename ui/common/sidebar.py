@@ -8,7 +8,7 @@ from core.errors import InputError
 from core.models.procedures import PROCEDURES
 from core.phrases import named
 from core.sample.roles import RowPlan
-from core.settings import FUNCTIONS, MAX_SUBSAMPLES, Settings
+from core.settings import FUNCTIONS, MAX_LAGS, MAX_SUBSAMPLES, Settings
 from ui.common import results, state
 from ui.common.choices import default_predictors
 from ui.common.state import setting
@@ -24,6 +24,7 @@ _FUNCTIONS = {
     "inverse": "Inverses",
     "product": "Products of pairs",
 }
+_QUESTIONS = {"new_groups": "New groups", "same_groups": "The same groups"}
 
 
 def settings_controls() -> None:
@@ -70,7 +71,7 @@ def _predictors(settings: Settings, others: list[str], plan: RowPlan) -> None:
     )
     if plan.ignored:
         labelled = "groups" if plan.group in plan.ignored else "copies"
-        st.caption(escape(f"Not {named(plan.ignored)}: found to label the {labelled}."))
+        st.caption(escape(f"Not {named(plan.ignored)}: it only labels the {labelled}."))
 
 
 def _procedure(settings: Settings) -> None:
@@ -162,6 +163,25 @@ def _rows(settings: Settings, others: list[str], plan: RowPlan) -> None:
     )
     _column("Strata", "strata", others, STRATA_HELP, if_empty("strata", plan))
     _column("Time", "time", others, "A date or a number that puts the rows in order.", time)
+    if plan.group or settings.predict_for:
+        st.selectbox(
+            "Predict for",
+            list(_QUESTIONS),
+            None,
+            format_func=_QUESTIONS.__getitem__,
+            placeholder=f"{_QUESTIONS.get(plan.question or '', 'Groups')} (default)",
+            help="New groups are harder: the model cannot use a group's own level.",
+            **setting("predict_for"),
+        )
+    st.number_input(
+        "Lags",
+        0,
+        MAX_LAGS,
+        help="For forecasting: offer so many earlier values of the response and of each number. "
+        "The model is then tested on later rows only.",
+        disabled=settings.independent,
+        **setting("lags"),
+    )
     st.checkbox(
         "Predict changes over time",
         help="Model the change from one time to the next instead of the level (differencing).",

@@ -55,9 +55,10 @@ def _row_structure(report: Report) -> None:
     overruled = settings.independent and state.visit().source != "simulation"
     told = "The rows are taken as independent because you said so." if overruled else None
     say(told, report.wording.what_was_found)
-    say(report.wording.dependence)
-    offers = {}
-    if sample.plan.found:
+    question = report.wording.question
+    say(report.wording.dependence, *(note.text for note in question))
+    offers = {remedy.label: dict(remedy.changes) for note in question for remedy in note.remedies}
+    if report.wording.what_was_found:
         offers["Undo: my rows are independent"] = {"independent": True, "difference": False}
     if overruled:
         offers["Check that for me"] = {"independent": False}
@@ -137,7 +138,9 @@ def _pair(name: str, on_new_data: str, in_sample: str) -> None:
 
 def notes(report: Report) -> None:
     lighter = [note for note in report.findings if note.weight < Weight.WARNING]
-    if rest := sentences(lighter, but=["structure", "worth", "no verdict", "assumption"]):
+    if rest := sentences(
+        lighter, but=["structure", "worth", "question", "no verdict", "assumption"]
+    ):
         st.subheader("Good to know about your data", anchor=False)
         bullets(rest)
         with st.container(horizontal=True):

@@ -9,7 +9,7 @@ from ...sample.sample import Sample
 from ...sample.splits import PARTS
 from ...settings import FUNCTIONS
 from ..result import Result
-from ..wording.dependence import group_nouns, groups_for
+from ..wording.dependence import groups_for, how_rows_were_taken
 from ..wording.verdict import r_squared
 from ..wording.yes_no import with_interval
 from .provenance import version
@@ -53,20 +53,7 @@ def _data(report: Result) -> Iterator[str]:
         yield "Observations found to be copies of others were counted once."
     if settings.weights:
         yield f'Observations were weighted by "{settings.weights}".'
-    if sample.units.structure != "independent":
-        how = "found to be" if plan.found else "treated as"
-        order = f'"{plan.time}"' if plan.time else "the file"
-        yield (
-            f"Observations were {how} clustered in {sample.units.count:,} {group_nouns(sample)[1]}."
-            if plan.group
-            else f"Observations were {how} a series, in the order of {order}."
-        )
-    if sample.strata is not None:
-        yield (
-            f"{'Clusters' if plan.group else 'Observations'} were sampled within the strata of "
-            f'"{plan.strata}" ({sample.strata.max() + 1:,} in all), and standard errors were '
-            "estimated by Taylor linearisation within strata."
-        )
+    yield from how_rows_were_taken(sample)
     if settings.independent:
         yield "Observations were assumed to be independent."
     if settings.difference:
@@ -111,6 +98,8 @@ def _selection(report: Result) -> Iterator[str]:
 
 def _cross_validation(sample: Sample, parts: int) -> str:
     units = sample.units
+    if units.later_only:
+        return f"predicting each of {units.count - 1} later blocks from the rows before it"
     if units.structure == "serial":
         gap = f" and a gap of {counted(units.gap, 'observation')} on each side" * (units.gap > 0)
         return f"cross-validation with {units.count} contiguous blocks{gap}"
@@ -137,6 +126,7 @@ def _error(report: Result) -> Iterator[str]:
     sample, trial = report.sample, report.assessment.trial
     runs = f"run {error.repeats} times"
     how = f"{PARTS}-fold cross-validation{folds.get(sample.units.structure, '')}"
+    how += " (later rows only)" * sample.units.later_only
     if trial.procedure.selects:
         how += f" at that number of terms, {runs} with selection inside each fold"
     else:

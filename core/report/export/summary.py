@@ -19,7 +19,7 @@ _LONGEST_EQUATION = 12  # coefficients
 
 def accuracy_rows(report: Result) -> list[tuple[str, str, str, str]]:
     """Each measure on new data, its 90% interval, and the measure on the fitted rows."""
-    if report.assessment.obstacle == "exact fit":
+    if not report.assessment.has_error:
         return []
     error, (fitted, fitted_r2) = report.assessment.error, report.in_sample
     if report.sample.outcome:
@@ -124,7 +124,7 @@ def size_for_the_mean(report: Result) -> EffectiveSize | None:
     sample = report.sample
     roles = {
         "weights": sample.weights,
-        "group": sample.groups and sample.groups.codes,
+        "group": sample.groups.codes if sample.groups and sample.plan.new_groups else None,
         "strata": None if sample.strata is None else sample.strata[sample.units.codes],
         "time": sample.times if sample.plan.serial else None,
     }

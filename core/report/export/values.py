@@ -13,11 +13,12 @@ FORMAT = 1
 
 def report_values(report: Result) -> dict[str, Any]:
     sample, curves, found = report.sample, report.curves, report.assessment
-    needed = found.rows_needed
+    needed, known = found.rows_needed, found.has_error or found.obstacle == "exact fit"
     return {
         "format": FORMAT,
         "family": sample.design.family.name,
         "procedure": sample.procedure.name,
+        "predict_for": sample.plan.question,
         "rows": {
             "read": sample.rows_read,
             "used": sample.rows,
@@ -33,11 +34,9 @@ def report_values(report: Result) -> dict[str, Any]:
         "verdict": report.verdict,
         "headline": report.wording.headline,
         "expected_error": {
-            "estimate": found.error.estimate,
-            "low": found.error.low,
-            "high": found.error.high,
+            end: getattr(found.error, end) if known else None for end in ("estimate", "low", "high")
         },
-        "expected_r2": found.error.r2,
+        "expected_r2": found.error.r2 if known else None,
         "rows_needed": needed and asdict(needed),
         **as_values(report.diagnostics),
         "notes": report.notes,

@@ -1,8 +1,13 @@
 """The verdict's sentences about grouped, serial and weighted rows, as plain text."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+import numpy as np
+
+from ...notes import Note, Remedy
+from ...phrases import counted, named
+from ...rows.question import OtherQuestion
 from ...sample.roles import RowPlan
 from ...sample.sample import Sample
 from ...sample.unit_names import unit_noun
@@ -12,6 +17,17 @@ from ...sufficiency.dependence import can_difference
 _LITTLE_GAIN = 0.25
 _NOTICEABLE = 0.1  # a rise in the typical error
 _A_TIE = 0.04  # between two mean squared errors
+_DAY = 86_400
+_SECONDS = {
+    "year": 365.25 * _DAY,
+    "quarter": 365.25 * _DAY / 4,
+    "month": 365.25 * _DAY / 12,
+    "week": 7 * _DAY,
+    "day": _DAY,
+    "hour": 3600,
+    "minute": 60,
+    "second": 1,
+}
 
 Size = Callable[[float], str]
 """Words a mean squared error as a typical error."""
@@ -19,11 +35,40 @@ Size = Callable[[float], str]
 
 def group_nouns(sample: Sample) -> tuple[str, str]:
     """One and several: "school" and "schools", or "dnum" group and "dnum" groups."""
-    name = sample.plan.group or ""
+    if (name := sample.plan.group) is None:
+        return "case", "cases"  # each with its near-copies
     return unit_noun(name) or (f'"{name}" group', f'"{name}" groups')
 
 
-def what_was_found(plan: RowPlan) -> str:
+def for_whom(sample: Sample, same_groups: bool | None = None) -> str:
+    """The question that an error answers, as the end of a sentence. It may be the other one."""
+    plan, several = sample.plan, group_nouns(sample)[1]
+    if sample.groups is None:
+        if sample.units.later_only:
+            return "one step ahead"
+        elsewhere = "at other times" if plan.time else "on new stretches of rows"
+        return elsewhere if plan.serial else "on new data"
+    if not (plan.same_groups if same_groups is None else same_groups):
+        return f"for new {several}"
+    same = f"the same {len(np.unique(sample.groups.values)):,} {several}"
+    if plan.time is None:
+        return f"for new rows from {same}"
+    return f"for {same} {'one step ahead' if sample.settings.lags else 'at later times'}"
+
+
+def question(sample: Sample, other: OtherQuestion | None, size: Size) -> Iterator[Note]:
+    """The answer to the question that was not asked, and the click that asks it."""
+    if other is None:
+        return
+    to_same, several = not sample.plan.same_groups, group_nouns(sample)[1]
+    whom = for_whom(sample, to_same)
+    said = "is another question" if other.error is None else f"misses by about {size(other.error)}"
+    switch = Remedy(f"Predict for {'the same' if to_same else 'new'} {several}", other.changes)
+    text = f"Predicting {whom} {said}."
+    yield Note("question", text, columns=(str(sample.plan.group),), remedies=(switch,))
+
+
+def what_was_found(plan: RowPlan, in_time: bool = False, later_only: bool = False) -> str:
     """The structure that the rows showed; empty where it was declared, or there is none."""
     if not plan.found:
         return ""
@@ -35,37 +80,80 @@ def what_was_found(plan: RowPlan) -> str:
         parts.append(
             f"only {distinct:,} of the {rows:,} rows are distinct{apart}, so each copy counts once"
         )
-    if plan.group:
+    if plan.near_copies:
+        parts.append(
+            "many rows are nearly the same as others, as repeated measurements or imputations of "
+            "one case are, so the model is tested on whole cases that it has not seen"
+        )
+    elif plan.new_groups:
         followed = f' and are followed over "{plan.time}"' if plan.time else ""
         blank = " (a row without one stands alone)" * plan.ungrouped_rows
         parts.append(
-            f'rows with the same "{plan.group}" are alike{followed}, so the model is tested on '
-            f"whole groups that it has not seen{blank}"
+            f'rows with the same "{plan.group}" belong together{followed}, so the model is tested '
+            f"on whole groups that it has not seen{blank}"
         )
     elif plan.serial:
-        order = f'in order of "{plan.time}"' if plan.time else "in the order of the file"
-        parts.append(
-            f"{order}, each row resembles the one before, so the model is tested on whole "
-            "stretches that it has not seen"
-        )
+        seen = f"in order of {_time_columns(plan)}, the rows form a series"
+        if plan.group:
+            seen = f'each "{plan.group}" is followed over "{plan.time}"'
+        elif plan.time is None and not in_time:
+            seen = "neighbouring rows of the file are alike"
+        tested = "later rows only" if later_only else "whole stretches that it has not seen"
+        parts.append(f"{seen}, so the model is tested on {tested}")
     said = "; also, ".join(parts)
-    return f"{said[0].upper()}{said[1:]}."
+    return f"{said[:1].upper()}{said[1:]}." if said else ""
+
+
+def _time_columns(plan: RowPlan) -> str:
+    return named([plan.time, *plan.within_year]) if plan.time else "the file"
+
+
+def how_rows_were_taken(sample: Sample) -> Iterator[str]:
+    """For a methods paragraph."""
+    plan, lags = sample.plan, sample.settings.lags
+    how = "found to be" if plan.found else "treated as"
+    if sample.groups:
+        count = len(np.unique(sample.groups.values))
+        tie = "near-copies of" if plan.near_copies else "clustered in"
+        yield f"Observations were {how} {tie} {count:,} {group_nouns(sample)[1]}."
+        yield f"Errors were estimated {for_whom(sample)}."
+    elif plan.serial and (plan.time or sample.settings.needs_order):
+        yield f"Observations were {how} a series, in the order of {_time_columns(plan)}."
+    elif plan.serial:
+        yield "Neighbouring observations in the file were found to be alike."
+    if lags:
+        yield f"The candidates included {counted(lags, 'lag')} of the response and of each number."
 
 
 def still_to_collect(sample: Sample, needed: int) -> str:
     """The rows that are lacking, in the user's own unit; empty where rows are that unit."""
-    if needed <= sample.rows or sample.units.structure != "grouped":
+    if needed <= sample.rows:
         return ""
-    more = math.ceil((needed - sample.rows) * sample.units.count / sample.rows)
-    return f": about {more:,} more {group_nouns(sample)[more != 1]} of the same size"
+    amount = _in_own_unit(sample, needed - sample.rows, "more ")
+    return amount and f": about {amount}"
 
 
 def groups_for(sample: Sample, rows: int) -> str:
-    """A clause on how many groups so many rows make; empty without groups."""
-    if sample.units.structure != "grouped":
+    """A clause on how many groups or how much time so many rows make; empty if neither."""
+    amount = _in_own_unit(sample, rows, "")
+    return amount and f", which is {amount}"
+
+
+def _in_own_unit(sample: Sample, rows: int, more: str) -> str:
+    if sample.units.structure == "grouped":
+        count = math.ceil(rows * sample.units.count / sample.rows)
+        return f"{count:,} {more}{group_nouns(sample)[count != 1]} of the same size"
+    if sample.times is None or not sample.time_unit:
         return ""
-    count = math.ceil(rows * sample.units.count / sample.rows)
-    return f", which is {count:,} {group_nouns(sample)[count != 1]} of the same size"
+    times = np.unique(sample.times)
+    span = np.ptp(times) * len(times) / max(len(times) - 1, 1) * rows / sample.rows
+    seconds = span * _SECONDS[sample.time_unit]
+    # A count of days may be of working days, so only dates and years are put in other units.
+    units = _SECONDS if sample.time_unit in ("second", "year") else [sample.time_unit]
+    fitting = [unit for unit in units if unit != "quarter" and seconds >= 3 * _SECONDS[unit]]
+    unit = [*fitting, sample.time_unit][0]
+    count = max(round(float(f"{seconds / _SECONDS[unit]:.2g}")), 1)
+    return f"{count:,} {more}{unit}{'s' * (count != 1)}"
 
 
 def dependence(sample: Sample, found: Assessment, size: Size) -> str:
@@ -102,8 +190,7 @@ def last_value(sample: Sample, found: Assessment, size: Size) -> str:
         return f"{said}, so the model does better."
     said += ", which beats the model wherever that value is known"
     worth_trying = can_difference(sample) and not sample.settings.difference
-    condition = "" if sample.plan.time else "if the rows are in time order, "
-    return f"{said}: {condition}try predicting the changes." if worth_trying else f"{said}."
+    return f"{said}: try predicting the changes." if worth_trying else f"{said}."
 
 
 def worth(sample: Sample, found: Assessment) -> str:
@@ -121,11 +208,9 @@ def worth(sample: Sample, found: Assessment) -> str:
 
 
 def _about_groups(sample: Sample, found: Assessment) -> str:
-    if sample.units.structure != "grouped":
+    gain = found.dependence.doubling_gain
+    if gain is None or gain >= _LITTLE_GAIN or found.verdict == "sufficient":
         return ""
-    (one, several), gain = group_nouns(sample), found.dependence.doubling_gain
-    said = f"The verdict is about predicting for new {several}."
-    if gain is not None and gain < _LITTLE_GAIN and found.verdict != "sufficient":
-        added = "almost nothing" if gain < 0.02 else f"only {gain:.0%}"
-        said += f" More rows per {one} cannot help much: twice as many would add {added}."
-    return said
+    added = "almost nothing" if gain < 0.02 else f"only {gain:.0%}"
+    one = group_nouns(sample)[0]
+    return f"More rows per {one} cannot help much: twice as many would add {added}."

@@ -11,12 +11,22 @@ from ...diagnostics.leaks import Leak, find_leaks
 from ...models.model import Model
 from ...notes import Note
 from ...phrases import counted
+from ...rows.question import OtherQuestion
 from ...sample.sample import Sample
+from ...sample.units import FEWEST_GROUPS
 from ...sufficiency.assess import Assessment
-from ...sufficiency.rows_needed import FEWEST_GROUPS, fewest_rows
+from ...sufficiency.rows_needed import FEWEST_TO_JUDGE, fewest_rows
 from ...validation.curves import Curves
 from . import cautions
-from .dependence import dependence, group_nouns, short_series, still_to_collect, what_was_found
+from .dependence import (
+    dependence,
+    for_whom,
+    group_nouns,
+    question,
+    short_series,
+    still_to_collect,
+    what_was_found,
+)
 from .leaks import leak_note
 
 ASSUMPTION = (
@@ -112,6 +122,7 @@ class Wording:
     sample: Sample
     curves: Curves
     assessment: Assessment
+    other_question: OtherQuestion | None
 
     @cached_property
     def leaks(self) -> tuple[Leak, ...]:
@@ -184,6 +195,8 @@ class Wording:
             )
         if found.obstacle == "too few groups":
             return f"A verdict takes at least {FEWEST_GROUPS} groups."
+        if found.obstacle == "too few effective rows":
+            return f"A verdict takes rows worth at least {FEWEST_TO_JUDGE} independent ones."
         if found.obstacle:
             return (
                 f"A verdict takes at least {fewest_rows(self.sample)} rows, and room for one term."
@@ -248,11 +261,9 @@ class Wording:
     @property
     def expectation(self) -> str:
         """The error on new data."""
-        if self.assessment.obstacle == "exact fit":
+        if not self.assessment.has_error:
             return ""
-        elsewhere = "at other times" if self.sample.plan.time else "on new stretches of rows"
-        where = {"grouped": f"for new {group_nouns(self.sample)[1]}", "serial": elsewhere}
-        where_new = where.get(self.sample.units.structure, "on new data")
+        where_new = for_whom(self.sample)
         planning = self.assessment.verdict == "no signal" and self.assessment.rows_needed
         expect = "From today's rows, expect" if planning else "Expect"
         return f"{expect} {self.expected} {where_new}."
@@ -409,8 +420,14 @@ class Wording:
         )
 
     @property
+    def question(self) -> list[Note]:
+        """With groups, the answer to the question that was not asked."""
+        return list(question(self.sample, self.other_question, self.size))
+
+    @property
     def what_was_found(self) -> str:
-        return what_was_found(self.sample.plan)
+        sample = self.sample
+        return what_was_found(sample.plan, sample.settings.needs_order, sample.units.later_only)
 
     def notes(self) -> Iterator[Note]:
         """Those of one weight stand in order of gravity."""
@@ -421,6 +438,7 @@ class Wording:
         yield from cautions.gaps(sample)
         yield Note("structure", self.what_was_found)
         yield Note("worth", self.dependence)
+        yield from self.question
         yield Note("short series", short_series(found))
         yield from sample.notes
         yield from (n for n in curves.notes if sample.procedure.selects or n.kind != "cut off")

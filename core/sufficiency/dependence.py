@@ -16,6 +16,7 @@ from ..rows.autoregression import autocorrelations
 from ..sample.prepare import FEWEST_TO_FIT
 from ..sample.rows import previous_rows
 from ..sample.sample import Sample
+from ..sample.survey import within_strata
 from ..validation.curves import Curves
 from .basis import unit_length
 
@@ -89,7 +90,8 @@ def _in_groups(sample: Sample, scores: Floats, directions: float) -> Dependence:
     size = max(float((np.add.reduceat(weights, starts) ** 2).sum() / (weights @ weights)), 1.0)
     groups = kish_ess(np.add.reduceat(weights, starts))
     # A model that is chosen and fitted on a few groups takes up much of their likeness.
-    excess = max(float((totals**2).sum()) - 1, 0) * (1 + _GROUPS_USED_UP / groups)
+    parts = totals**2 if sample.strata is None else within_strata(totals, sample.strata)
+    excess = max(float(parts.sum()) - 1, 0) * (1 + _GROUPS_USED_UP / groups)
     effect = min(1 + excess, size)
     log_variance = 2 / groups * ((1 - effect / size) ** 2 * (1 - 1 / effect) + 2 / directions)
 

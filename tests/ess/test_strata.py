@@ -15,6 +15,7 @@ from core.report.figures.ess import ess_figures
 from core.report.wording.cautions import unused_weights
 from core.sample.prepare import prepare
 from core.settings import Settings
+from core.sufficiency.dependence import measure_dependence
 from launcher.cli import main
 
 
@@ -155,3 +156,15 @@ def test_the_check_knows_a_surveys_design_by_its_names(survey, given):
 def test_the_check_refuses_strata_with_a_time_alone(survey):
     with pytest.raises(InputError, match="Strata do not go with a time"):
         check(survey, "y", time="x", strata="region")
+
+
+def test_differences_between_strata_cost_the_regression_no_rows(survey):
+    frame = survey.assign(
+        y=survey["y"] + 3 * survey["region"], key=survey.eval("9 * region + village")
+    )
+
+    def worth(**design):
+        stages = Stages(frame, Settings("y", ("x",), **design))
+        return measure_dependence(stages.sample, stages.curves).effective_rows
+
+    assert worth(group="village", strata="region") > 1.5 * worth(group="key")

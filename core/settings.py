@@ -41,8 +41,9 @@ class Settings:
         tuple[tuple[str, float], ...], Codes("a value that means missing, such as: income -999")
     ] = ()
     gaps: Annotated[
-        str, Choice("keep or drop rows with a gap in a predictor", "rule for gaps", ("drop",))
-    ] = "drop"
+        str,
+        Choice("keep or drop rows with a gap in a predictor", "rule for gaps", ("fill", "drop")),
+    ] = "fill"
     procedure: Annotated[
         str, Choice("how the model will be fitted", "procedure", tuple(PROCEDURES))
     ] = "forward"

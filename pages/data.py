@@ -6,7 +6,7 @@ from ui.common.shell import require_shell
 from ui.data.columns import column_editor
 from ui.data.reading import reading
 from ui.data.remedies import column_problems, missing_codes
-from ui.data.rows import lost_rows, preview
+from ui.data.rows import gaps, lost_rows, preview
 
 require_shell()
 
@@ -20,5 +20,6 @@ if reading():
     st.caption("Double-click a role or a type to change it.")
     column_editor()
 
+    gaps()
     st.subheader("Rows left out", anchor=False)
     lost_rows()

@@ -96,11 +96,11 @@ def test_a_lone_level_is_predicted_as_the_most_common():
 def test_missing_values_cost_rows_for_every_k():
     frame = table(50)
     frame.loc[:9, "x2"], frame.loc[10:14, "x3"] = np.nan, np.nan
-    found = result(frame)
+    found = result(frame, gaps="drop")
     assert (found["rows"]["read"], found["rows"]["used"]) == (50, 35)
     assert mentions(found, '"x2" in 10', '"x3" in 5')
     assert_allclose(curve(found), curve(result(frame.dropna())))
-    assert result(frame, predictors=["x0", "x1"])["rows"]["used"] == 50
+    assert result(frame, predictors=["x0", "x1"], gaps="drop")["rows"]["used"] == 50
 
 
 def test_undefined_functions_are_not_offered():
@@ -225,7 +225,11 @@ def test_a_column_named_intercept_is_just_a_column():
         ({"t": False}, {"test_rows": "t"}, "marks 0 of"),
         ({"y": 1.0}, {}, "the same in every row"),
         ({"y": ["low", "high"] * 30}, {}, 'holds text, such as "low"'),
-        ({"x1": [np.nan] * 58 + [1, 2]}, {"predictors": ["x1"]}, 'Only 2 of 60.*"x1" in 58'),
+        (
+            {"x1": [np.nan] * 58 + [1, 2]},
+            {"predictors": ["x1"], "gaps": "drop"},
+            'Only 2 of 60.*"x1" in 58',
+        ),
         ({"x1": [0.5] * 59 + [np.inf]}, {}, '"x1".*row 60'),
         ({"g": 1}, {"group": "g"}, 'same "g"'),
     ],

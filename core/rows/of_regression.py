@@ -8,6 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_LEVELS
 from ..sample.columns import describe_column
+from ..sample.gaps import comparable
 from ..sample.ordering import time_values
 from ..sample.outcome import read_target
 from ..sample.prepare import named_table, prepare, table_in_use
@@ -126,7 +127,8 @@ def _copies(sample: Sample) -> RowPlan:
         for name, each in sample.variables.items()
         if not _is_pinned(name, sample.settings) and counts_rows(each.values, sample.rows_read)
     )
-    used = [each.values for name, each in sample.variables.items() if name not in counters]
+    kept = [each for name, each in sample.variables.items() if name not in counters]
+    used = [each.values for each in comparable(kept)]
     weights = [] if sample.weights is None else [sample.weights]
     if not used or (codes := copy_codes([*used, *weights, sample.response])) is None:
         return RowPlan()

@@ -89,7 +89,7 @@ def marked(variable: Variable) -> Variable:
 def comparable(variables: Sequence[Variable]) -> list[Variable]:
     """For finding copies: a gap matches only a gap, and a row that is mostly gaps matches none."""
     empty = 2 * sum(np.isnan(variable.observed) for variable in variables) >= len(variables)
-    apart = [Variable("", np.cumsum(empty) * empty * 1.0)] if np.any(empty) else []
+    apart = [Variable("", np.cumsum(empty) * empty * 1.0)] if variables and np.any(empty) else []
     return [*map(marked, variables), *apart]
 
 

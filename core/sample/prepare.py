@@ -15,7 +15,7 @@ from ..phrases import counted, named
 from ..settings import Settings
 from ..tables.origin import declared_weight
 from .design import Design
-from .gaps import fill_gaps, gap_notes, varies
+from .gaps import comparable, fill_gaps, gap_notes, marked, varies
 from .lags import Lags
 from .lost import unlike_rows
 from .missing_codes import ask_about, code_notes, find_codes, in_use, missing_pairs, without_codes
@@ -252,8 +252,8 @@ def _rows_in_use(
         rows = rows.take(kept)
     if plan.drop_copies:
         compared = [*rows.predictors, *filter(None, [rows.weights])]
-        rows = rows.take(first_of_each(rows.response.values, compared))
-    standard = standard_order(rows.response.values, rows.others)
+        rows = rows.take(first_of_each(rows.response.values, comparable(compared)))
+    standard = standard_order(rows.response.values, [marked(each) for each in rows.others])
     if plan.serial:  # rows of the same time must not stay in order of the response
         standard = shuffled(standard)
     return rows.take(working_order(plan, standard, rows.groups, _values(rows.times))), lost

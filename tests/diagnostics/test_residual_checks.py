@@ -144,7 +144,7 @@ def test_a_row_that_moves_the_answer_is_named_as_its_file_counts_it(rng, tmp_pat
     frame.loc[3, "x"], frame.loc[17] = np.nan, (4.0, -2.0)
     frame.to_csv(tmp_path / "typo.csv", index=False)
     read = read_table(tmp_path / "typo.csv").frame
-    report = check(read, "y")
+    report = check(read, "y", gaps="drop")
     (row,) = report.diagnostics.influential_rows
     assert row.row == 19  # under the header, counting from 1
     assert any(note.startswith("Row 19 alone") for note in report.notes)

@@ -161,11 +161,11 @@ def test_a_column_that_costs_many_rows_is_named_beside_the_verdict():
     frame = table(200)
     frame.loc[:79, "z"] = np.nan
     frame.loc[70:89, "x"] = np.nan
-    assert check(frame, "y").notes[:1] == [
+    assert check(frame, "y", gaps="drop").notes[:1] == [
         'Only 110 of your 200 rows are used. Without "z", which has many gaps, 70 more would be.'
     ]
     frame.loc[:79, "y"] = np.nan  # those rows are lost whatever is left out
-    assert check(frame, "y").warnings == []
+    assert check(frame, "y", gaps="drop").warnings == []
 
 
 @pytest.mark.parametrize(("least", "remedy"), [(0, "leave the column out"), (1, "column's log")])

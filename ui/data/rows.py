@@ -1,4 +1,6 @@
-"""The table's rows: a preview, and those that the check has to leave out."""
+"""The table's rows: a preview, their gaps, and those that the check has to leave out."""
+
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -7,13 +9,15 @@ import streamlit as st
 from core.arrays import Ints
 from core.errors import ColumnError, InputError
 from core.phrases import listed
+from core.report.figures.gaps import gap_pattern
 from core.sample.missing_codes import CodeInDoubtError, missing_pairs, without_codes
 from core.tables.origin import file_row
 from ui.common import results, state
-from ui.common.widgets import escape, say
+from ui.common.widgets import escape, say, show_chart
 from ui.data.remedies import codes, show_with_remedy
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
+_RULES = {"fill": "Keep them, and fill the gaps", "drop": "Leave them out"}
 
 
 def preview() -> None:
@@ -28,6 +32,27 @@ def preview() -> None:
     ]
     part = f"The first {listed(cuts)}. " if cuts else ""
     st.caption(part + "Rows are numbered as in your file." * (state.visit().source == "file"))
+
+
+def gaps() -> None:
+    """The picture of the gaps and the choice of what to do about them, where there are any."""
+    frame, missing = state.table().frame, missing_pairs(codes())
+    chart = state.cached("gaps", lambda: gap_pattern(without_codes(frame, missing)), missing)
+    if chart is None:
+        return
+    show_chart(chart, "gaps")
+    st.radio(
+        "Rows with a gap in a predictor",
+        _RULES,
+        format_func=_RULES.__getitem__,
+        horizontal=True,
+        help="A gap is filled in from the row's other predictors, never from the response. A row "
+        "with no response is always left out.",
+        **state.setting("gaps"),
+    )
+    with suppress(InputError):  # it is shown below
+        notes = results.sample().notes
+        say(*(note.text for note in notes if note.kind == "gaps filled"))
 
 
 def lost_rows() -> None:
@@ -66,6 +91,7 @@ def lost_rows() -> None:
         columns=["Column", "Rows it costs", "Regained without it", "Which rows"],
     )
     st.dataframe(costs, hide_index=True)
+    say(*(note.text for note in sample.notes if note.kind == "unlike rows"))
     others = costs[costs["Column"] != settings.response]
     if len(others) and others["Regained without it"].max() >= 0.1 * len(frame):
         name = others.nlargest(1, "Regained without it")["Column"].iloc[0]

@@ -10,6 +10,7 @@ from ...sample.splits import PARTS
 from ...settings import FUNCTIONS
 from ..result import Result
 from ..wording.dependence import groups_for, how_rows_were_taken
+from ..wording.gaps import gap_methods
 from ..wording.verdict import r_squared
 from ..wording.yes_no import with_interval
 from .provenance import version
@@ -46,9 +47,7 @@ def _data(report: Result) -> Iterator[str]:
     if outcome := sample.outcome:
         events = int(sample.response.sum())
         yield f'The event was "{outcome.event}" ({events:,} observations), not "{outcome.other}".'
-    if sample.lost_rows:
-        zero = " or a weight of zero" * (sample.weights is not None)
-        yield f"Observations with a missing value{zero} were excluded."
+    yield from gap_methods(sample)
     if plan.drop_copies:
         yield "Observations found to be copies of others were counted once."
     if settings.weights:
@@ -205,5 +204,7 @@ def _one_effect(report: Result) -> Iterator[str]:
         yield f"Tests were at the 5% level. {power}"
     if words := report.focus_wording:
         others = counted(len(words.focus.adjusted_for), "other candidate")
-        yield f"One coefficient was examined separately, adjusted for {others}."
+        whole = f", in the {words.focus.rows:,} observations with no missing value in them"
+        whole *= words.focus.rows < report.sample.rows
+        yield f"One coefficient was examined separately, adjusted for {others}{whole}."
         yield from filter(None, [words.effect, words.power])

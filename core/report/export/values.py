@@ -39,6 +39,7 @@ def report_values(report: Result) -> dict[str, Any]:
         "expected_r2": found.error.r2 if known else None,
         "rows_needed": needed and asdict(needed),
         **as_values(report.diagnostics),
+        "leaks": list(report.leaks),
         "notes": report.notes,
         **provenance_values(sample.settings, report.origin),
     }

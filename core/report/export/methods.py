@@ -53,6 +53,12 @@ def _data(report: Result) -> Iterator[str]:
     if settings.weights:
         yield f'Observations were weighted by "{settings.weights}".'
     yield from how_rows_were_taken(sample)
+    if sample.strata is not None:
+        yield (
+            f"{'Clusters' if plan.group else 'Observations'} were sampled within the strata of "
+            f'"{plan.strata}" ({sample.strata.max() + 1:,} in all), and standard errors were '
+            "estimated by Taylor linearisation within strata."
+        )
     if settings.independent:
         yield "Observations were assumed to be independent."
     if settings.difference:

@@ -155,7 +155,7 @@ def test_one_click_undoes_a_structure_that_was_found(app, choose, upload):
 @pytest.mark.parametrize("time", ["t", None])
 def test_a_series_can_be_differenced_and_back(app, choose, upload, time):
     walks = simulated(rows=200, candidates=4, true_terms=0).cumsum()
-    upload(walks.assign(t=np.arange(200)) if time else walks)
+    upload(walks.assign(t=np.arange(200)))
     choose(response="y")
     choose(time=time)
     click(app, "Predict changes")
@@ -179,6 +179,15 @@ def test_a_found_group_shows_in_the_sidebar_and_sets_the_effective_size(app, upl
     assert app.subheader[0].value == escape(effective_size(classes(), "y", group="school").sentence)
 
 
+def test_one_click_asks_the_other_question(app, upload, widget):
+    upload(classes())
+    assert shows(app, "for new schools.")
+    click(app, "Predict for the same schools")
+    assert widget("predict_for").value == "same_groups"
+    same = check(classes(), "y", predict_for="same_groups")
+    assert shows(app, same.wording.expectation)
+
+
 def test_file_order_is_time_only_on_request(app, upload):
     frame = simulated(rows=60, candidates=3)
     upload(frame)
@@ -186,7 +195,7 @@ def test_file_order_is_time_only_on_request(app, upload):
     assert shows(app, "The rows look independent")
     assert app.metric[0].value == "60"
     app.main.toggle[0].set_value(True).run()
-    assert app.subheader[0].value == escape(effective_size(frame, "y").sentence)
+    assert app.subheader[0].value == escape(effective_size(frame, "y", file_order=True).sentence)
 
 
 def test_labelled_codes_are_the_response_only_once_called_a_scale(app, choose, upload):

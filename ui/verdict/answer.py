@@ -137,10 +137,9 @@ def _pair(name: str, on_new_data: str, in_sample: str) -> None:
 
 
 def notes(report: Report) -> None:
-    lighter = [note for note in report.findings if note.weight < Weight.WARNING]
-    if rest := sentences(
-        lighter, but=["structure", "worth", "question", "no verdict", "assumption"]
-    ):
+    said = {"structure", "worth", "question", "no verdict", "assumption"}
+    lighter = [n for n in report.findings if n.weight < Weight.WARNING and n.kind not in said]
+    if rest := sentences(lighter):
         st.subheader("Good to know about your data", anchor=False)
         bullets(rest)
         with st.container(horizontal=True):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -29,6 +29,7 @@ _GLANCE, _MOST_ROWS = 300, 20_000
 class Leak:
     form: Form
     columns: tuple[str, ...]
+    lags: tuple[str, ...] = ()  # that have a part in it, and are no leak themselves
 
 
 def find_leaks(sample: Sample, curves: Curves, exact_fit: bool) -> tuple[Leak, ...]:
@@ -49,7 +50,16 @@ def find_leaks(sample: Sample, curves: Curves, exact_fit: bool) -> tuple[Leak, .
     fitted = _sources([*sample.forced, *curves.order[: curves.k1]])
     if exact_fit and gone().isdisjoint(fitted):
         found.append(Leak("exact fit", fitted))
-    return tuple(found)
+    lags = sample.lags.names if sample.lags else set()  # they are known beforehand
+    own = (
+        replace(
+            leak,
+            columns=tuple(c for c in leak.columns if c not in lags),
+            lags=tuple(c for c in leak.columns if c in lags),
+        )
+        for leak in found
+    )
+    return tuple(leak for leak in own if leak.columns)
 
 
 def _sources(terms: Sequence[Term]) -> tuple[str, ...]:

@@ -119,6 +119,7 @@ class Model:
             error = self.log_odds_error().at(
                 x[:, labels.get_indexer(pd.Index(list(self.coefficients)))]
             )
+            error = np.sqrt(error**2 + self._widening.variance(given, len(frame)))
             reach = NormalDist().inv_cdf((1 + level) / 2)
             values = self.family.mean(centre[:, None] + error[:, None] * (0, -reach, reach))
         if settings.log_response:

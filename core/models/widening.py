@@ -28,9 +28,16 @@ class Widening:
 
     def of(self, given: Mapping[str, Floats], rows: int) -> Floats:
         """The typical error of each row over that of a row with no gap."""
-        if not any(np.isnan(given[name]).any() for name in self.encoder.inputs):
-            return np.ones(rows)
-        return np.sqrt(1 + self._ratio * self._unknown(given))
+        return (
+            np.sqrt(1 + self._ratio * self._unknown(given)) if self._any(given) else np.ones(rows)
+        )
+
+    def variance(self, given: Mapping[str, Floats], rows: int) -> Floats:
+        """Of the prediction that the missing values would have given."""
+        return self._unknown(given) * self._unit**2 if self._any(given) else np.zeros(rows)
+
+    def _any(self, given: Mapping[str, Floats]) -> bool:
+        return any(np.isnan(given[name]).any() for name in self.encoder.inputs)
 
     @cached_property
     def on_fitted_rows(self) -> Floats:

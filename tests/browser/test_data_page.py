@@ -33,6 +33,9 @@ def test_stray_text_and_codes_are_settled_by_a_click_and_their_cost_is_counted(u
     expect(main).to_contain_text('row 5 has "broken"')
     page.get_by_role("button", name="Read such cells as missing").click()
     expect(main).to_contain_text('-999 in "x3" (5 cells)')
+    expect(main).to_contain_text("6 rows with a gap in a predictor are kept")
+    expect(main.get_by_text("x3 (5)")).to_be_visible()  # in the picture of the gaps
+    main.get_by_text("Leave them out").click()
     expect(main).to_contain_text("6 of 50 rows are left out, so the verdict uses 44")
     page.get_by_role("button", name="Undo").click()
     expect(main).to_contain_text("1 of 50 rows is left out")
@@ -69,6 +72,7 @@ def test_a_role_is_changed_in_the_table(upload, page):
     frame = CLEAN.copy()
     frame.loc[:9, "x1"] = np.nan
     main = upload(frame.to_csv(index=False))
+    main.get_by_text("Leave them out").click()
     expect(main).to_contain_text("10 of 50 rows are left out")
     editor = main.locator(".dvn-scroller:visible").nth(1)  # under the preview
     editor.click(position={"x": 20, "y": 52})  # the first column's name

@@ -104,3 +104,10 @@ def test_one_click_gives_the_verdict_without_every_cause_of_an_exact_fit():
 def test_no_click_is_offered_that_would_leave_no_predictor():
     (warning,) = check(table()[["a"]].assign(y=lambda f: 2 * f.a), "y").warnings
     assert (warning.columns, warning.remedies) == (("a",), ())
+
+
+def test_a_lag_is_no_leak_but_the_change_since_it_is():
+    frame = table().assign(t=range(ROWS), change=lambda f: f.y.diff())
+    report = check(frame, "y", time="t", lags=1)
+    assert report.leaks == ("change",)
+    assert check(frame, "y", time="t", lags=1, **report.warnings[0].remedies[0].changes).verdict

@@ -21,7 +21,7 @@ def leak_note(sample: Sample, leaks: Sequence[Leak]) -> Iterator[Note]:
     said = [_evidence(sample, leak) for leak in leaks[:_MOST_TOLD]]
     if rest := leak_columns(leaks[_MOST_TOLD:]):
         said.append(f"The same goes for {named(rest, _MOST_NAMED)}.")
-    they, them = ("it", "it") if len(columns) == 1 else ("they", "them")
+    they, them = (quoted(columns[0]), "it") if len(columns) == 1 else ("they", "them")
     said.append(
         f"That may be a leak: the response in another form. Unless {they} will be known before "
         f"the response is, leave {them} out."
@@ -35,7 +35,7 @@ def leak_note(sample: Sample, leaks: Sequence[Leak]) -> Iterator[Note]:
 
 
 def _evidence(sample: Sample, leak: Leak) -> str:
-    response, names = quoted(sample.settings.response), named(leak.columns, _MOST_NAMED)
+    response, names = quoted(sample.settings.response), named(leak.columns + leak.lags, _MOST_NAMED)
     return {
         "same order": f"{names} puts the rows in exactly the same order as {response}.",
         "reverse order": f"{names} puts the rows in exactly the reverse order of {response}.",
@@ -53,8 +53,9 @@ def _without(sample: Sample, columns: Sequence[str]) -> dict[str, object]:
     settings, gone = sample.settings, set(columns)
     terms = [term for term in sample.terms if not gone.isdisjoint(term.sources)]
     names = gone | {name for term in terms for name in (term.name, *term.labels)}
+    lags = sample.lags.names if sample.lags else set()
     changes: dict[str, object] = {
-        "predictors": tuple(name for name in sample.variables if name not in gone)
+        "predictors": tuple(name for name in sample.variables if name not in gone | lags)
     }
     if names.intersection(settings.forced):
         changes["forced"] = tuple(name for name in settings.forced if name not in names)

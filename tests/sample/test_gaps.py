@@ -232,10 +232,11 @@ def test_a_redundant_column_stays_redundant(row):
 
 def test_a_chance_is_less_sure_where_a_value_was_filled_in():
     frame = table(400, noise=3).assign(y=lambda f: f.y > 0)
-    report = check(frame, "y", ["a", "b"], procedure="all", independent=True, focus_term="a")
+    options = {"family": "logistic", "independent": True, "focus_term": "a"}
+    report = check(frame, "y", ["a", "b"], procedure="all", **options)
     found = report.predict(pd.DataFrame({"a": [0, np.nan], "b": 0.0}))
     assert found.prediction[1] == pytest.approx(found.prediction[0], abs=0.05)
     assert found.high[1] - found.low[1] > 3 * (found.high[0] - found.low[0])
-    whole = check(frame, "y", ["a", "b"], gaps="drop", independent=True, focus_term="a")
+    whole = check(frame, "y", ["a", "b"], gaps="drop", **options)
     wanted = whole.diagnostics.focus.estimate.interval
     assert report.diagnostics.focus.estimate.interval == pytest.approx(wanted, rel=1e-3)

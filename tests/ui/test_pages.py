@@ -215,7 +215,7 @@ def test_a_stray_cell_is_settled_where_its_error_shows(app, upload):
     upload(frame)
     assert "command line" not in app.error[0].value
     click(app, "Read such cells as missing")
-    assert shows(app, "1 of 60 rows is left out")
+    assert shows(app, "1 row with a gap in a predictor is kept")
 
 
 def test_survey_weights_and_missing_codes_are_each_one_click(app, upload):

@@ -7,6 +7,7 @@ from .planning.plan import Plan, plan
 from .report.report import Report
 from .sample.simulate import Simulation, simulate
 from .sample.sources import example_table, simulated_table
+from .saved import load
 from .settings import Settings
 from .tables import Table, read_table
 from .validation.leave_one_out import leave_one_out
@@ -22,6 +23,7 @@ __all__ = [
     "effective_size",
     "example_table",
     "leave_one_out",
+    "load",
     "plan",
     "read_table",
     "simulate",

@@ -84,8 +84,9 @@ class Stages:
     @cached_property
     def report(self) -> Report:
         found, other = (self.sample, self.curves, self.assessment), self.other_question
+        table = self.frame.copy(deep=False)  # so that later edits to the frame are not saved
         return self.keep(
-            "report", lambda: Report(*found, unchanged_origin(self.frame), other), self.settings
+            "report", lambda: Report(*found, unchanged_origin(table), table, other), self.settings
         )
 
     def reporting_to(self, progress: Progress) -> Self:

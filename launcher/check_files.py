@@ -30,6 +30,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     add_json_option(parser)
     add_reading_options(parser)
     add = parser.add_argument_group("saving the result").add_argument
+    add("--save", type=Path, metavar="FILE", help="the table, settings and result, to open again")
     add("--html", type=Path, metavar="FILE", help="the full report, as one page")
     add("--xlsx", type=Path, metavar="FILE", help="the summary and the tables, as a workbook")
     add("--csv", type=Path, metavar="FOLDER", help="curves.csv and coefficients.csv")
@@ -45,16 +46,24 @@ def load(arguments: argparse.Namespace) -> Table:
 
 def require_writable(arguments: argparse.Namespace) -> None:
     """Before the work is done, and so that no result can replace the data."""
-    for path in filter(None, (arguments.html, arguments.xlsx, arguments.csv)):
+    for path in filter(None, (arguments.save, arguments.html, arguments.xlsx, arguments.csv)):
         if not path.parent.is_dir():
             raise InputError(f'"{path}" cannot be saved: there is no folder "{path.parent}".')
-    for path in filter(None, (arguments.html, arguments.xlsx, *_csv_paths(arguments))):
+    files = [
+        *filter(None, (arguments.save, arguments.html, arguments.xlsx)),
+        *_csv_paths(arguments),
+    ]
+    for path in files:
+        if [other.resolve() for other in files].count(path.resolve()) > 1:
+            raise InputError(f'Two results cannot both be saved as "{path}". Choose another name.')
         if arguments.file and path.exists() and path.samefile(arguments.file):
             raise InputError(f'Saving to "{path}" would overwrite the data. Choose another name.')
 
 
 def save(report: Report, arguments: argparse.Namespace) -> None:
     with saving():
+        if arguments.save:
+            report.save(arguments.save)
         if arguments.html:
             report.to_html(arguments.html)
         if arguments.xlsx:

@@ -19,6 +19,7 @@ COMMANDS = {
     "serve": "open the dashboard (the default)",
     "check": "say whether a table's rows are enough for a linear regression",
     "plan": "say how many rows a study will need, before there are any",
+    "predict": "predict new rows with the model of a saved check",
     "ess": "say how many independent rows a table's rows are worth",
 }
 

@@ -10,9 +10,11 @@ from ui.common import results
 from ui.common.shell import require_shell
 from ui.common.widgets import escape, show_chart, show_heading
 from ui.model import focus
-from ui.verdict import answer, procedures, what_if
+from ui.verdict import answer, earlier, procedures, what_if
 
 require_shell()
+with st.container():
+    earlier.saved_check()
 
 # The card stands first, but the chart is drawn first: it is ready sooner.
 sample, curves = results.sample(), results.curves()

@@ -1,19 +1,21 @@
 """A result with its exports. plotly and Jinja2 are imported only when one needs them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..errors import InputError
-from .export import reproduce, spreadsheets
+from .earlier import Earlier
+from .export import archive, reproduce, spreadsheets
 from .export.methods import methods_paragraph
+from .export.references import references
 from .export.summary import summary_table, summary_text
 from .export.tables import report_tables
 from .export.values import report_values
+from .export.writing import write_file
 from .result import Result
 
 if TYPE_CHECKING:
@@ -24,6 +26,16 @@ Destination = str | PathLike[str] | None
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report(Result):
+    def beside(self, earlier: Earlier) -> "Report":
+        """With a saved check of the same response on its learning curve and in its notes."""
+        same = earlier.settings.predicted == self.sample.settings.predicted
+        return replace(self, earlier=earlier) if same else self
+
+    @property
+    def references(self) -> list[tuple[str, str]]:
+        """This version, and the sources of its methods: what to cite each for, and how."""
+        return references(self)
+
     @property
     def methods(self) -> str:
         """A paragraph for a paper."""
@@ -76,15 +88,25 @@ class Report(Result):
         """A workbook of the summary and all `tables`."""
         data = spreadsheets.workbook({"summary": summary_table(self), **self.tables})
         if path is not None:
-            Path(path).write_bytes(data)
+            write_file(path, data)
         return data
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values that make strict JSON. What does not apply is None."""
         return report_values(self)
 
+    def save(self, path: Destination = None) -> bytes:
+        """The table, its reading, the settings and the result, as one file that `load` opens."""
+        data = archive.packed(self._record(), self.table)
+        if path is not None:
+            write_file(path, data)
+        return data
+
+    def _record(self) -> dict[str, Any]:
+        return archive.record_of(self)
+
 
 def saved(text: str, path: Destination, encoding: str = "utf-8") -> str:
     if path is not None:
-        Path(path).write_bytes(text.encode(encoding))  # the same bytes on every system
+        write_file(path, text.encode(encoding))  # the same bytes on every system
     return text

@@ -19,6 +19,7 @@ from ..sufficiency.assess import Assessment, Verdict
 from ..sufficiency.comparison import Alternative, compare_procedures
 from ..tables.origin import Origin
 from ..validation.curves import Curves
+from .earlier import Earlier
 from .wording.diagnostics import DiagnosticsWording, FocusWording
 from .wording.leaks import leak_columns
 from .wording.verdict import Wording, equation
@@ -31,7 +32,9 @@ class Result:
     curves: Curves
     assessment: Assessment
     origin: Origin | None  # the file that the table came from
+    table: pd.DataFrame
     other_question: OtherQuestion | None = None
+    earlier: Earlier | None = None  # a saved check to show beside this one
 
     @property
     def verdict(self) -> Verdict | None:
@@ -119,7 +122,7 @@ class Result:
     def findings(self) -> list[Note]:
         """The notes as data, the most important first."""
         read = [Note("reading", text) for text in (self.origin.notes if self.origin else ())]
-        return by_weight([*self.diagnostics_wording.notes(), *self.wording.notes(), *read])
+        return by_weight([*self.diagnostics_wording.notes(), *self._own_notes(), *read])
 
     @property
     def leaks(self) -> tuple[str, ...]:
@@ -129,8 +132,12 @@ class Result:
     @property
     def warnings(self) -> list[Note]:
         """What may overturn the verdict."""
-        return [note for note in self.wording.notes() if note.weight == Weight.WARNING]
+        return [note for note in self._own_notes() if note.weight == Weight.WARNING]
 
     @property
     def notes(self) -> list[str]:
         return sentences(self.findings)
+
+    def _own_notes(self) -> list[Note]:
+        then = self.earlier.notes(self.sample, self.wording.headline) if self.earlier else []
+        return [*then, *self.wording.notes()]

@@ -87,3 +87,18 @@ def test_the_work_outlasts_an_expired_session_and_a_restart(page, work, go_to, m
         go_to(page, "Verdict")
         expect(page.locator(".st-key-answer")).to_contain_text("61 rows")
         assert_mine(page)
+
+
+def test_a_saved_check_reopens_for_somebody_else(page, new_page, server, work):
+    work(page, f"{server}/export")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save the check").click()
+    assert download.value.suggested_filename == "mine.samplecheck"
+    other = new_page()
+    other.goto(page.url.removesuffix("export"))
+    expect(other.get_by_text(EXAMPLE)).to_be_visible()
+    other.locator("input[type=file]").set_input_files(download.value.path())
+    expect(other.get_by_text("As it was saved (61 rows")).to_be_visible()
+    other.reload()
+    expect(other.get_by_text("As it was saved (61 rows")).to_be_visible()
+    expect(other.locator(".st-key-answer")).to_contain_text("61 rows")

@@ -21,11 +21,12 @@ from core.tables.origin import declared_weight
 ROLES = settings_of_form(Role)
 
 _PARTS = ("response", *ROLES)  # a column plays one of these at the most
-_UNITS = ("response", "log_response", "difference", "family")
+_UNITS = ("response", "log_response", "plus_one", "difference", "family")
 # A choice holds only while these are as they were when it was made.
 _DEPENDS_ON: dict[str, tuple[str, ...]] = {
     "independent": ("file",),
-    **dict.fromkeys(("log_response", "family", "event", "assumed_r2"), ("response",)),
+    "predict_for": ("group", "independent"),
+    **dict.fromkeys(("log_response", "plus_one", "family", "event", "assumed_r2"), ("response",)),
     **dict.fromkeys(settings_of_form(Amount), _UNITS),
     "smallest_effect": (*_UNITS, "focus_term"),
 }

@@ -10,7 +10,11 @@ from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.errors import InputError
-from core.tables import ReadError, Table, read_table
+from core.report.export import archive
+from core.sample.simulate import Simulation
+from core.sample.sources import example_table, simulated_table
+from core.saved import Saved, read_saved
+from core.tables import ReadError, Table
 from core.tables.table import Options
 from ui.common import state
 from ui.common.choices import are_related
@@ -71,14 +75,19 @@ def begin_run() -> None:
 
 def offer(file: File) -> None:
     """Switch to this file, unless it cannot be used and an earlier one could."""
-    visit = state.visit()
+    visit, waiting = state.visit(), st.session_state.get("_waiting")
     dismiss()
     if inbox := st.session_state.get("_inbox"):
         visit.other_files[inbox] = [file]
         _empty_box("upload")
         return
     try:
-        options, table = _reading(file)
+        if saved := read_saved(file.data, file.name):
+            _reopen(saved, file)
+        elif not (waiting and _reopened_with(waiting, file)):
+            state.use_file(file, *_reading(file))
+            if waiting:
+                tell(f'"{file.name}" is not the table of that report, so it has its own settings.')
     except InputError as error:
         if visit.file and visit.file_columns:
             if isinstance(error, ReadError) and (error.option or error.top or error.sheets):
@@ -87,8 +96,6 @@ def offer(file: File) -> None:
             _empty_box("upload")
         else:
             state.use_file(file)
-    else:
-        state.use_file(file, options, table)
 
 
 def tell(sentence: str) -> None:
@@ -97,7 +104,7 @@ def tell(sentence: str) -> None:
 
 
 def dismiss() -> None:
-    for key in ("_notice", "_refused", "_earlier"):
+    for key in ("_notice", "_refused", "_earlier", "_waiting"):
         st.session_state.pop(key, None)
 
 
@@ -139,6 +146,45 @@ def _use_refused() -> None:
     st.session_state["_earlier"] = earlier
 
 
+def _reopen(saved: Saved, file: File) -> None:
+    """A report's JSON holds no table, so it waits for one unless it says how to make it."""
+    origin, held = saved.origin, state.visit().file
+    if saved.table is None and origin and not origin.sha256:
+        how = origin.options
+        made = (
+            example_table(how["example"])
+            if "example" in how
+            else simulated_table(Simulation(**how["simulation"]))
+        )
+        file = File.of(file.name, archive.packed({"format": 1} | saved.record, made.frame))
+    elif saved.table is None:
+        if not (held and _reopened_with(saved, held)):
+            st.session_state["_waiting"] = saved
+            name = f'"{origin.name}"' if origin else "the table that was checked"
+            tell(f'"{file.name}" holds the result and its settings. Now upload {name}.')
+        return
+    state.use_file(file, _options_of(saved))  # for a later copy of the table itself
+    state.reopen(saved)
+
+
+def _reopened_with(saved: Saved, file: File) -> bool:
+    try:
+        table = _read(file, options := _options_of(saved))
+    except InputError:
+        return False
+    if fits := saved.is_of(table.frame):
+        state.use_file(file, options, table)
+        state.reopen(saved)
+    return fits
+
+
+def _options_of(saved: Saved) -> Options:
+    given = saved.origin.options.items() if saved.origin else ()
+    known = {name: value for name, value in given if hasattr(Options, name)}
+    options: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in known.items()}
+    return Options(**options)
+
+
 def _reading(file: File) -> tuple[Options, Table | None]:
     """The last file's options if this is a version of it, and the table if it was read so."""
     visit = state.visit()
@@ -162,7 +208,7 @@ def _reading(file: File) -> tuple[Options, Table | None]:
 
 
 def _read(file: File, options: Options) -> Table:
-    table = read_table(file.data, **asdict(options), name=file.name)
+    table = state.read_file(file, options)
     rows, columns = table.frame.shape
     if rows < 2 or (columns == 1 and table.frame.select_dtypes("number").empty):
         raise InputError("It holds no table of numbers.")

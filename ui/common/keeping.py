@@ -143,6 +143,7 @@ def _visit_from(kept: dict[str, Any], packed: dict[str, str]) -> Visit:
         file_columns=frozenset(kept["file_columns"]),
         read_options=Options(**_tuples(kept["read_options"])),
         choices={slot: choices(**fields) for slot, fields in kept["choices"].items()},
+        saved=kept["saved"],
         views=kept["views"],
         other_files=others,
     )

@@ -55,7 +55,10 @@ def report() -> Report:
     """The whole check."""
     curves()
     with progress() as tell:
-        return _stages(tell).report
+        found = _stages(tell).report
+    if earlier := state.earlier_check():
+        return state.cached("compared", lambda: found.beside(earlier), found, earlier, keep=1)
+    return found
 
 
 def alternatives() -> list[Alternative]:

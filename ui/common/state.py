@@ -16,9 +16,12 @@ import streamlit as st
 from core.check import Stages
 from core.diagnostics.focus import focus_column
 from core.errors import InputError
+from core.report.earlier import Earlier
+from core.report.export.archive import is_archive
 from core.sample.columns import Column, describe_columns, guess_response
 from core.sample.examples import EXAMPLES
 from core.sample.simulate import Simulation, simulate
+from core.saved import Saved, read_saved
 from core.settings import Settings
 from core.tables import Table, read_table
 from core.tables.table import Options
@@ -56,6 +59,7 @@ class Visit:
     file_columns: frozenset[str] = frozenset()  # when it was last read; none if it never could be
     read_options: Options = field(default_factory=Options)
     choices: dict[str, Choices] = field(default_factory=dict)  # for each table, the latest last
+    saved: dict[str, dict[str, Any]] = field(default_factory=dict)  # a reopened check, by table
     views: dict[str, Any] = field(default_factory=dict)  # choices that are no setting of the check
     other_files: dict[str, list[File]] = field(default_factory=dict)  # by upload box
 
@@ -86,7 +90,15 @@ def read_options() -> Options:
 
 def change_read_options(**options: Any) -> None:
     """Set these arguments of `read_table`; None leaves one to the reader."""
-    visit().read_options = replace(read_options(), **options)
+    if holds_a_saved_table():
+        st.toast("A saved check holds its table as it was read. Upload the file itself for that.")
+    else:
+        visit().read_options = replace(read_options(), **options)
+
+
+def holds_a_saved_table() -> bool:
+    current = visit()
+    return current.source == "file" and bool(current.file and is_archive(current.file.data))
 
 
 def table_key() -> Hashable:
@@ -131,6 +143,21 @@ def reset_settings() -> None:
     _store(_NOTHING_CHOSEN.changed(_subject(), {"response": response}))
 
 
+def reopen(saved: Saved) -> None:
+    """Give the present table this check's settings, and show that check beside the later ones."""
+    _store(_NOTHING_CHOSEN.changed(_subject(), vars(saved.settings(table().frame))))
+    visit().saved[_slot()] = saved.in_brief()
+
+
+def earlier_check() -> Earlier | None:
+    record = visit().saved.get(_slot()) if visit().saved else None
+    return Saved(record, None).earlier if record else None
+
+
+def drop_earlier_check() -> None:
+    visit().saved.pop(_slot(), None)
+
+
 def response_is_a_guess() -> bool:
     return _choices().response(_subject()) is None
 
@@ -170,6 +197,12 @@ def response_box(key: str) -> dict[str, Any]:
     return shown | {"index": None if guessed else 0, "placeholder": f"{name} (a guess)"}
 
 
+def read_file(file: File, options: Options) -> Table:
+    if (saved := read_saved(file.data, file.name)) and saved.table is not None:
+        return Table(saved.table, saved.origin.notes if saved.origin else (), file.name)
+    return read_table(file.data, **asdict(options), name=file.name)
+
+
 def _load() -> Table:
     current = visit()
     if current.source == "file" and current.file:
@@ -178,7 +211,7 @@ def _load() -> Table:
             raise InputError(
                 f'"{name}" was too large to keep. Upload it again: your settings are still here.'
             )
-        read = read_table(current.file.data, **asdict(current.read_options), name=name)
+        read = read_file(current.file, current.read_options)
         current.file_columns = frozenset(read.frame.columns)
         return read
     if current.source == "simulation":

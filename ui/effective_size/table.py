@@ -33,12 +33,12 @@ _ROLES = {
 
 def choose_view(views: list[str]) -> str:
     """The visitor's choice for this table; a new table brings its own first view."""
-    table_key, view = st.session_state.get("_ess_view", (None, None))
-    if table_key != state.table_key():
+    table_key, view = state.visit().views.get("ess_view", (None, None))
+    if table_key != repr(state.table_key()):
         view = TABLE_VIEW if _table_has_a_story() else EXAMPLES_VIEW
 
     def choose(view: str) -> None:
-        st.session_state["_ess_view"] = state.table_key(), view
+        state.visit().views["ess_view"] = repr(state.table_key()), view
 
     st.pills(
         "What to measure",

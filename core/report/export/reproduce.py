@@ -33,7 +33,7 @@ def where_to_run(origin: Origin | None) -> str:
         return "Here, frame is the DataFrame that was checked."
     if not origin.sha256:
         return "No file is needed: SampleCheck makes this table itself."
-    return f'Run them in the folder that holds "{origin.name}".'
+    return f'With SampleCheck installed, run them in the folder that holds "{origin.name}".'
 
 
 def command_line(settings: Settings, origin: Origin | None) -> str | None:

@@ -30,6 +30,11 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
         return style.line([first, last], y, name, colour, dash=dash, hoverinfo="skip")
 
     landmarks = [n for n in (here, here + more_rows, needed.low, needed.high, needed.estimate) if n]
+    # A saved check that is this very one would only hide it.
+    earlier = report.earlier
+    if earlier and (earlier.error is None or earlier.headline == report.wording.headline):
+        earlier = None
+    landmarks += [earlier.rows] if earlier else []
     first, last = max(min(landmarks) / 1.6, 4), max(max(landmarks) * 1.6, 4 * here)
     rows = np.unique(np.geomspace(first, last, 80).round())
     errors = learning.error_at(rows)
@@ -48,8 +53,21 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
         )
         traces.append(planned | {"showlegend": True})
 
+    saved = earlier.error if earlier and earlier.error else now
+    if earlier:
+        name = f"Saved check, {earlier.rows:,} rows"
+        mark = style.point(earlier.rows, float(typical(saved)), name, NEUTRAL, "square")
+        traces.append(mark | {"showlegend": True})
+        if earlier.learning:
+            x, y = np.transpose(earlier.learning)
+            traces.append(
+                style.line(
+                    x, typical(y), "As it expected", NEUTRAL, dash="dashdot", hoverinfo="skip"
+                )
+            )
+
     # The steep start is cut off, or it would flatten the part that matters.
-    best, worst = min(learning.floor, goal), max(now, goal)
+    best, worst = min(learning.floor, goal, saved), max(now, goal, saved)
     low, high = typical([best, max(min(errors[0], best + 3 * (worst - best)), worst)])
     y_range = [low - 0.1 * (high - low), high + 0.1 * (high - low)]
     if needed.low:

@@ -12,6 +12,7 @@ from ..sample.sample import Sample
 _Z90 = 1.645
 _MOST_REPEATS = 4  # that the slope and the plot use
 _BINS = 10
+_REFITTING = 1.2  # DeLong's error is for fixed scores: 83% covered on the tuning populations
 _SURE = 1e-9  # how near to 0 or 1 a chance may come
 
 
@@ -81,7 +82,7 @@ def _auc(sample: Sample, chances: Floats, weights: Floats, effective_rows: float
     rarer = max(min(events.mean(), 1 - events.mean()) * effective_rows, 1)
     inner = (auc * rarer + 0.25) / (rarer + 0.5)
     variance = max(_variance_of_sum(sample, shares * (by_row - auc)), (1 - inner) ** 2 / rarer / 3)
-    reach = _Z90 * math.sqrt(variance) / (inner * (1 - inner))
+    reach = _Z90 * _REFITTING * math.sqrt(variance) / (inner * (1 - inner))
     low, high = chance(math.log(inner / (1 - inner)) + np.array([-reach, reach])).tolist()
     return Measured(auc, min(low, auc), max(high, auc))
 

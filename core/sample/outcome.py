@@ -42,9 +42,11 @@ class Outcome:
 
 def read_target(frame: pd.DataFrame, settings: Settings) -> tuple[Variable, Outcome | None]:
     """The response as it is modelled, and its two values if it is a yes/no one."""
-    if settings.family and (found := _read_outcome(frame, settings)):
+    if found := _read_outcome(frame, settings):
         return found
-    return read_response(frame, settings), None
+    response = read_response(frame, settings)
+    _require_a_quantity(frame, response, settings)
+    return response, None
 
 
 def _read_outcome(frame: pd.DataFrame, settings: Settings) -> tuple[Variable, Outcome] | None:
@@ -93,7 +95,7 @@ def _event(values: Variable, column: "pd.Series[str]", asked: str | None) -> int
     return max((0, 1), key=claim)
 
 
-def require_a_quantity(frame: pd.DataFrame, response: Variable, settings: Settings) -> None:
+def _require_a_quantity(frame: pd.DataFrame, response: Variable, settings: Settings) -> None:
     """Refuse numbers that a regression would misread, unless they were declared `numeric`."""
     name, words = response.name, name_words(response.name)
     if name in settings.numeric or settings.family == "linear":

@@ -46,7 +46,9 @@ def measure_dependence(sample: Sample, curves: Curves) -> Dependence:
     basis, shares = _directions(sample, curves)
     design, k = sample.design, curves.k1
     # Fitted residuals have lost some of their dependence, and held-out ones have gained some.
-    residuals = (design.y - design.x @ curves.coefficients[k] + curves.residuals) / 2
+    residuals = (
+        design.family.residuals(curves.coefficients[k], design.columns) + curves.residuals
+    ) / 2
     scores = unit_length(basis * residuals[:, None]) * np.sqrt(shares)
     measure = _in_groups if sample.units.structure == "grouped" else _in_series
     found = measure(sample, scores, 1 / float(shares @ shares))
@@ -125,6 +127,8 @@ def _in_series(sample: Sample, scores: Floats, directions: float) -> Dependence:
 def can_difference(sample: Sample) -> bool:
     """Whether changes from one time to the next can be taken, and leave something to model."""
     later, before = _steps(sample)
+    if sample.outcome:
+        return False
     if len(later) < FEWEST_TO_FIT or not np.ptp(sample.response[later] - sample.response[before]):
         return False
     forced = {name for term in sample.forced for name in term.sources}
@@ -155,6 +159,8 @@ def _steps(sample: Sample) -> tuple[Ints, Ints]:
 
 def _last_value_error(sample: Sample) -> float | None:
     """On the rows that the model is scored on."""
+    if sample.outcome:  # the last outcome is no forecast of a chance
+        return None
     later, before = _steps(sample)
     errors = sample.response[later] - sample.response[before]
     if sample.settings.difference:  # the last value is then a change of 0

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from ..sample.outcome import FEWEST_EVENTS
 from ..sample.sample import Sample
 from ..sample.units import FEWEST_GROUPS
 
@@ -43,8 +44,12 @@ def round_number_above(rows: int) -> int:
 
 
 def fewest_rows(sample: Sample) -> int:
-    """That a verdict takes: ten beyond the forced terms' parameters, and five groups."""
+    """That a verdict takes: ten beyond the forced terms' parameters, five groups, ten events."""
     layout, units = sample.design.layout, sample.units
     groups = FEWEST_GROUPS if units.structure == "grouped" else 0
     forced = (layout if sample.procedure.tunes else layout.all_forced()).forced_columns - 1
-    return max(FEWEST_TO_JUDGE + forced, math.ceil(groups * sample.rows / units.count))
+    fewest = max(FEWEST_TO_JUDGE + forced, math.ceil(groups * sample.rows / units.count))
+    if not sample.outcome:
+        return fewest
+    rarer = min(events := int(sample.response.sum()), sample.rows - events)
+    return max(fewest, math.ceil(FEWEST_EVENTS * sample.rows / rarer))

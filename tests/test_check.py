@@ -224,7 +224,7 @@ def test_a_column_named_intercept_is_just_a_column():
         ({}, {"test_rows": "x3"}, "true or false.*row 1"),
         ({"t": False}, {"test_rows": "t"}, "marks 0 of"),
         ({"y": 1.0}, {}, "the same in every row"),
-        ({"y": ["low", "high", "mid"] * 30}, {}, 'holds text, such as "low"'),
+        ({"y": ["low", "high", "mid"] * 20}, {}, 'holds text, such as "low"'),
         (
             {"x1": [np.nan] * 58 + [1, 2]},
             {"predictors": ["x1"], "gaps": "drop"},

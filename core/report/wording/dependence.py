@@ -62,7 +62,7 @@ def question(sample: Sample, other: OtherQuestion | None, size: Size) -> Iterato
         return
     to_same, several = not sample.plan.same_groups, group_nouns(sample)[1]
     whom = for_whom(sample, to_same)
-    said = "is another question" if other.error is None else f"misses by about {size(other.error)}"
+    said = "is another question" if other.error is None else f"misses by {size(other.error)}"
     switch = Remedy(f"Predict for {'the same' if to_same else 'new'} {several}", other.changes)
     text = f"Predicting {whom} {said}."
     yield Note("question", text, columns=(str(sample.plan.group),), remedies=(switch,))
@@ -146,12 +146,14 @@ def _in_own_unit(sample: Sample, rows: int, more: str) -> str:
     if sample.times is None or not sample.time_unit:
         return ""
     times = np.unique(sample.times)
-    span = np.ptp(times) * len(times) / max(len(times) - 1, 1) * rows / sample.rows
-    seconds = span * _SECONDS[sample.time_unit]
-    # A count of days may be of working days, so only dates and years are put in other units.
-    units = _SECONDS if sample.time_unit in ("second", "year") else [sample.time_unit]
-    fitting = [unit for unit in units if unit != "quarter" and seconds >= 3 * _SECONDS[unit]]
-    unit = [*fitting, sample.time_unit][0]
+    step = np.ptp(times) / max(len(times) - 1, 1) * _SECONDS[unit := sample.time_unit]
+    seconds = step * len(times) * rows / sample.rows
+    if unit in ("second", "year"):  # a count of days may be of working days, and so stays one
+        # The longest unit of which it takes three, but none that is shorter than a step.
+        fitting = (
+            u for u, length in _SECONDS.items() if seconds >= 3 * length or step > 0.9 * length
+        )
+        unit = next((u for u in fitting if u != "quarter"), unit)
     count = max(round(float(f"{seconds / _SECONDS[unit]:.2g}")), 1)
     return f"{count:,} {more}{unit}{'s' * (count != 1)}"
 

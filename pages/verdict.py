@@ -44,7 +44,7 @@ with aside:
     answer.shape_and_terms(report)
 
 answer.notes(report)
-if report.assessment.obstacle != "exact fit":
+if report.assessment.has_error:
     answer.accuracy(report)
 what_if.more_rows(report)
 other_ways = st.container()

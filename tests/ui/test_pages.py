@@ -186,6 +186,11 @@ def test_one_click_asks_the_other_question(app, upload, widget):
     assert widget("predict_for").value == "same_groups"
     same = check(classes(), "y", predict_for="same_groups")
     assert shows(app, same.wording.expectation)
+    app.switch_page("pages/effective_size.py").run()
+    assert app.subheader[0].value == escape(effective_size(classes(), "y").sentence)
+    click(app, "Undo: my rows")
+    assert not app.error
+    assert app.metric[0].value == "240"
 
 
 def test_file_order_is_time_only_on_request(app, upload):

@@ -25,7 +25,8 @@ _UNITS = ("response", "log_response", "plus_one", "difference", "family")
 # A choice holds only while these are as they were when it was made.
 _DEPENDS_ON: dict[str, tuple[str, ...]] = {
     "independent": ("file",),
-    "predict_for": ("group", "independent"),
+    "predict_for": ("file", "group", "independent"),
+    "lags": ("independent",),
     **dict.fromkeys(("log_response", "plus_one", "family", "event", "assumed_r2"), ("response",)),
     **dict.fromkeys(settings_of_form(Amount), _UNITS),
     "smallest_effect": (*_UNITS, "focus_term"),

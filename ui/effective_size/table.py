@@ -1,6 +1,5 @@
 """The effective size of the table that the dashboard holds, or of a worked example."""
 
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,9 +10,8 @@ from core.ess.examples import WORKED_EXAMPLES
 from core.ess.result import EffectiveSize
 from core.ess.samplers import is_sampler_output
 from core.ess.size import effective_size
-from core.report.wording.dependence import what_was_found
 from core.sample.roles import RowPlan
-from ui.common import results, state
+from ui.common import state
 from ui.common.cache import remember
 from ui.common.sidebar import if_empty
 from ui.common.widgets import escape, say
@@ -77,36 +75,40 @@ def held_table() -> None:
     if len(names) == 1 and places[0].toggle("These values are weights", key="ess_are_weights"):
         show_result(_sized(frame, weights=names[0]))
         return
-    checked = results.row_plan()
-    plan = checked or RowPlan(settings.group, settings.time)
+    by_itself = state.cached("ess", lambda: _measure(None), settings, column)
+    plan = by_itself.plan or RowPlan()
     for place, (role, (label, explanation)) in zip(places, _ROLES.items(), strict=True):
         if len(names) > 1:
             empty, control = if_empty(role, plan), state.setting(role, f"ess_{role}")
             place.selectbox(label, names, None, placeholder=empty, help=explanation, **control)
 
-    in_order = not (plan.group or plan.time) and st.toggle(
+    unordered = by_itself.plan is not None and not (plan.group or plan.time or plan.near_copies)
+    in_order = unordered and st.toggle(
         "Take the order of the file as time",
         plan.in_file_order,
-        key=f"ess_in_order-{hash((state.table_key(), plan.in_file_order))}",
+        key=f"ess_in_order-{hash((state.table_key(), column, plan.in_file_order))}",
         persist_state="session",
     )
-    result = state.cached("ess", lambda: _measure(plan, in_order), settings, column, in_order)
-    if plan.found and in_order == plan.in_file_order:
-        found = what_was_found(plan)
-        say("As in the verdict:", found[0].lower() + found[1:])
-    elif result.structure in ("independent", "weights"):
+    result = by_itself
+    if in_order != plan.in_file_order:
+        result = state.cached("ess in order", lambda: _measure(in_order), settings, column)
+    if result.structure in ("independent", "weights"):
         say(
             "The rows are taken as independent. That has not been checked."
-            if settings.independent or plan.found or not checked
-            else "The rows look independent: the verdict found no copies, groups or order in time."
+            if settings.independent or result is not by_itself
+            else f'The rows look independent: "{column}" shows no copies, groups or order in time.'
         )
     show_result(result)
     code_undo([column, settings.weights])
-    if plan.found or result.structure == "copies":
+    if plan.found and result is by_itself:
         st.button(
             "Undo: my rows are independent",
             on_click=state.change_settings,
             kwargs={"independent": True, "difference": False},
+        )
+    elif settings.independent and state.visit().source != "simulation":
+        st.button(
+            "Check that for me", on_click=state.change_settings, kwargs={"independent": False}
         )
 
 
@@ -116,22 +118,16 @@ def _sized(frame: pd.DataFrame, **options: Any) -> EffectiveSize:
     return effective_size(frame, **meaning, unweighted=settings.unweighted, **options)
 
 
-def _measure(plan: RowPlan, in_order: bool) -> EffectiveSize:
+def _measure(in_order: bool | None) -> EffectiveSize:
     settings = state.settings()
-    frame = state.table().frame
-    size = partial(
-        _sized,
+    return _sized(
+        state.table().frame,
         column=_measured_column(),
-        weights=settings.weights,
-        group=plan.group,
-        time=plan.time,
-        find_copies=not (settings.independent or in_order),
+        **{role: getattr(settings, role) for role in (*_ROLES, "strata")},
+        independent=settings.independent and not in_order,
+        find_copies=not in_order,
         file_order=in_order,
     )
-    result = size(frame)
-    if plan.drop_copies and result.structure != "copies":
-        return size(frame.iloc[sorted(results.sample().positions)])
-    return result
 
 
 def _table_has_a_story() -> bool:

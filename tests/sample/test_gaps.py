@@ -240,3 +240,13 @@ def test_a_chance_is_less_sure_where_a_value_was_filled_in():
     whole = check(frame, "y", ["a", "b"], gaps="drop", **options)
     wanted = whole.diagnostics.focus.estimate.interval
     assert report.diagnostics.focus.estimate.interval == pytest.approx(wanted, rel=1e-3)
+
+
+def test_where_relating_the_columns_would_take_too_long_the_mean_stands_in(monkeypatch):
+    monkeypatch.setattr("core.sample.filling._MOST_WORK", 100)
+    frame = table()
+    report = check(frame, "y", independent=True)
+    assert in_file_order(report.sample, "a") == pytest.approx(frame.a.fillna(frame.a.mean()))
+    assert "column averages" in note(report.sample, "gaps filled").text
+    width = report.predict(frame).eval("high - low")
+    assert width[frame.a.isna()].min() > width[frame.notna().all(axis=1)].max()

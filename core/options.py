@@ -43,7 +43,7 @@ class Recipes(Option):
     """Each a function and its columns."""
 
     def tidied(self, value: Any) -> tuple[tuple[Any, ...], ...]:
-        return tuple(tuple(item) for item in value)
+        return tuple(tuple(_listed(item)) for item in _listed(value))
 
 
 class Codes(Recipes):
@@ -52,7 +52,11 @@ class Codes(Recipes):
     def tidied(self, value: Any) -> tuple[tuple[Any, ...], ...]:
         if isinstance(value, Mapping):
             value = [(name, code) for name in value for code in _listed(value[name])]
-        return super().tidied(value)
+        pairs = super().tidied(value)
+        for pair in pairs:
+            if len(pair) != 2:
+                raise InputError(f'A code needs its column, as in {{"age": -999}}, not {value}.')
+        return pairs
 
 
 @dataclass(frozen=True)

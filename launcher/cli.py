@@ -8,12 +8,13 @@ import argparse
 import io
 import json
 import os
-import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
+
+from .process import exit_status
 
 COMMANDS = {
     "serve": "open the dashboard (the default)",
@@ -27,8 +28,6 @@ _HERE = Path(__file__).resolve().parent
 HOME = _HERE if (_HERE / "app.py").exists() else _HERE.parent
 """The folder of app.py and core/: this one once installed, its parent in a checkout."""
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
 
 class Result(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
@@ -36,7 +35,10 @@ class Result(Protocol):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status 0 for any verdict, and 2 for input that cannot be used."""
-    words = list(sys.argv[1:] if argv is None else argv)
+    return exit_status(lambda: _run(list(sys.argv[1:] if argv is None else argv)))
+
+
+def _run(words: list[str]) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "serve")
     _prepare_process()
@@ -54,14 +56,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     try:
         module.run(arguments)
-    except KeyboardInterrupt:
-        return 130
     except ValueError as error:
         from core.errors import InputError  # not earlier: the dashboard must not wait for core
+        from core.terminal import printable
 
         if not isinstance(error, InputError):
             raise
-        print(f"samplecheck: {printable(error)}", file=sys.stderr)
+        print(f"samplecheck: {printable(str(error))}", file=sys.stderr)
         return 2
     return 0
 
@@ -75,12 +76,7 @@ def show(result: Result, arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(result.to_dict(), allow_nan=False, indent=2))
     else:
-        print(printable(result))
-
-
-def printable(value: object) -> str:
-    """As text in which a column name cannot steer the terminal."""
-    return _CONTROL_CHARACTERS.sub("\ufffd", str(value))
+        print(result)
 
 
 def _prepare_process() -> None:
@@ -88,7 +84,7 @@ def _prepare_process() -> None:
     for library in ("OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Windows pipes cannot encode every sign
+        sys.stdout.reconfigure(errors="replace")  # for the help, where Windows redirects it
 
 
 if __name__ == "__main__":

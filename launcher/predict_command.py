@@ -10,9 +10,9 @@ from core.report.export import spreadsheets
 from core.report.export.tables import rows_with_predictions
 from core.report.export.writing import write_file
 from core.saved import load
+from core.terminal import printable
 
 from .check_files import saving
-from .cli import printable
 from .tables import add_reading_options, read
 
 

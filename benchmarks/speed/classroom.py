@@ -17,7 +17,7 @@ from .engine import plain
 from .server import Server, serve
 from .timing import duration, heading, row
 
-VISITORS, PAUSE, MOVES = 30, 5.0, 24
+VISITORS, PAUSE, MOVES = 30, 5.0, 12
 _NOISES = ("0.3", "0.4", "0.5", "0.6", "0.8", "1.0", "1.2", "1.5")
 
 

@@ -2,6 +2,8 @@
 
 import tempfile
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from statistics import median
 
@@ -10,7 +12,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from core.teaching.presets import PRESETS
 
 from .engine import plain
-from .server import chromium, serve, serve_bare
+from .server import Server, chromium, serve, serve_bare
 from .timing import duration, heading, row
 
 _VIEWPORT = {"width": 1280, "height": 800}
@@ -48,15 +50,18 @@ def _open(browser: Browser, url: str) -> Page:
     return page
 
 
+def first_chart(browser: Browser, start: Callable[[], AbstractContextManager[Server]]) -> float:
+    """Seconds from starting a server until a visitor sees a chart."""
+    began = time.perf_counter()
+    with start() as server, _open(browser, server.url):
+        return time.perf_counter() - began
+
+
 def start_up(browser: Browser) -> None:
     times: dict[object, list[float]] = {serve: [], serve_bare: []}
     for _ in range(6):
         for start, taken in times.items():
-            began = time.perf_counter()
-            with start() as server:
-                page = _open(browser, server.url)
-                taken.append(time.perf_counter() - began)
-                page.close()
+            taken.append(first_chart(browser, start))
     ours, bare = (median(taken[1:]) for taken in times.values())  # the first launch may compile
     heading("", "SampleCheck", "bare page", "ratio")
     row("start to first chart", duration(ours), duration(bare), f"{ours / bare:.2f}")

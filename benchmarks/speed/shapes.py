@@ -1,23 +1,26 @@
 """Awkward tables against a plain one: python -m benchmarks.speed.shapes [WORD …].
 
-Each word narrows the run to the shapes, procedures or families (linear, logistic) that it names.
+Words choose among the shapes, the procedures and the families (linear, logistic). With none of a
+kind: every shape, forward selection, and both families.
 """
 
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core import InputError, check
+from core import InputError, Report, check
 from core.models.procedures import PROCEDURES
 
 from .engine import plain
-from .timing import duration, heading, row, seconds
+from .timing import duration, heading, resident_memory, row, seconds
+
+_PATIENCE = 70  # plain checks
 
 Case = tuple[pd.DataFrame, dict[str, Any]]
 
@@ -34,10 +37,10 @@ def levels(rows: int, factors: int, count: int, skew: float, role: str = "") -> 
     frame = pd.DataFrame(rng.normal(size=(rows, 3))).add_prefix("x")
     signal = frame["x0"] + frame["x1"] / 2 + rng.normal(size=count)[codes[:2]].sum(axis=0) / 2
     for i, column in enumerate(codes):
-        frame[f"place{i}"] = np.char.add("P", column.astype(str))
+        frame[f"text{i}"] = np.char.add("P", column.astype(str))
     frame = _with_response(frame, signal.to_numpy())
     if not role:
-        return frame, {}
+        return frame, {"independent": True}  # or the widest factor would be taken for the groups
     return frame.assign(role=np.arange(rows) // (20 if role == "group" else 1)), {role: "role"}
 
 
@@ -70,42 +73,52 @@ SHAPES: dict[str, tuple[str, Callable[[], Case]]] = {
 FAMILIES = {"linear": lambda y: y, "logistic": lambda y: (y > y.quantile(0.7)).astype(int)}
 
 
-def check_and_page(frame: pd.DataFrame, **options: Any) -> int:
-    """The design's size in bytes."""
+def check_and_page(frame: pd.DataFrame, **options: Any) -> Report:
     report = check(frame, "y", **options)
     report.to_html()
-    return report.sample.design.columns.nbytes
+    return report
 
 
-def watched(frame: pd.DataFrame, **options: Any) -> tuple[float, float]:
-    """Seconds in all, and the longest that `check` went without reporting progress."""
+def watched(frame: pd.DataFrame, patience: float, **options: Any) -> list[str | float]:
+    """Seconds, then the table's other cells. The check is stopped after `patience` seconds."""
     calls = [time.perf_counter()]
-    report = check(frame, "y", progress=lambda *_: calls.append(time.perf_counter()), **options)
-    calls.append(time.perf_counter())
-    report.to_html()
-    return time.perf_counter() - calls[0], max(after - before for before, after in pairwise(calls))
+
+    def progress(stage: str, done: float) -> None:
+        calls.append(time.perf_counter())
+        if calls[-1] - calls[0] > patience:
+            raise TimeoutError
+
+    with resident_memory() as used:
+        report = check_and_page(frame, progress=progress, **options)
+    taken, design = time.perf_counter() - calls[0], report.sample.design.columns.nbytes
+    silence = max(after - before for before, after in pairwise(calls))
+    memory = f"{max(used) / 1e6:,.0f} MB, {max(used) / design:.1f} designs"
+    parts = report.curves.parts
+    left_out = f"{parts} folds" if parts < report.sample.units.count else "each unit"
+    return [taken, duration(silence), memory, left_out]
 
 
 def run(words: list[str]) -> None:
-    shapes, procedures, families = (
-        [name for name in names if name in words] or list(names)
-        for names in (SHAPES, PROCEDURES, FAMILIES)
+    shapes, families, procedures = (
+        [name for name in names if name in words] or usual
+        for names, usual in ((SHAPES, SHAPES), (FAMILIES, FAMILIES), (PROCEDURES, ["forward"]))
     )
     base = seconds(partial(check_and_page, plain(5_000, 60)))
-    cases = [(family, procedure) for family in families for procedure in procedures]
-    heading(f"over {duration(base)}", *map(", ".join, cases), "longest silence")
+    times = f"plain checks of {duration(base)}"
+    heading("table", "model", times, "longest silence", "peak memory", "left out")
     for title, make in map(SHAPES.get, shapes):
-        (frame, options), cells, silence = make(), [], 0.0
-        for family, procedure in cases:
+        frame, options = make()
+        for family, procedure in product(families, procedures):
             table = frame.assign(y=FAMILIES[family](frame["y"]))
+            chosen = options | {"family": family, "procedure": procedure}
             try:
-                taken, silent = watched(table, procedure=procedure, **options)
+                taken, *rest = watched(table, _PATIENCE * base, **chosen)
+                cells = [f"{taken / base:.0f}", *rest]
             except InputError:
-                cells.append("refused")
-            else:
-                cells.append(f"{taken / base:.0f}")
-                silence = max(silence, silent)
-        row(title, *cells, duration(silence))
+                cells = ["refused", "", "", ""]
+            except TimeoutError:
+                cells = [f"over {_PATIENCE}", "", "", ""]
+            row(title, f"{family}, {procedure}", *cells)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,15 @@
 """Measuring time and memory, and printing ratios."""
 
+import threading
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import psutil
 
 
-def seconds(work: Callable[[], object], budget: float = 1.5) -> float:
+def seconds(work: Callable[[], object], budget: float = 0.5) -> float:
     """The best of at least three runs, after one to warm up."""
     work()
     times: list[float] = []
@@ -23,6 +27,23 @@ def peak_bytes(work: Callable[[], object]) -> int:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+@contextmanager
+def resident_memory() -> Iterator[list[int]]:
+    """Readings above the level at the start. Unlike `peak_bytes`, it slows nothing down."""
+    process, readings, done = psutil.Process(), [0], threading.Event()
+    start = process.memory_info().rss
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            readings.append(process.memory_info().rss - start)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield readings
+    finally:
+        done.set()
 
 
 def duration(value: float) -> str:

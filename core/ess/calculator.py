@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..phrases import counted
+from ..terminal import printable
 from .clusters import exchangeable_ess
 from .result import EffectiveSize, SizeKind, size_text
 from .size import effective_size
@@ -34,7 +35,7 @@ class SizeNeeded:
         return asdict(self)
 
     def __repr__(self) -> str:
-        return self.sentence
+        return printable(self.sentence)
 
 
 def ar1_ess(n: int, rho: float) -> float:

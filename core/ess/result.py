@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 from ..phrases import counted
 from ..sample.roles import RowPlan
+from ..terminal import printable
 from .evidence import ChainEvidence, Evidence
 
 SizeKind = Literal[
@@ -159,7 +160,7 @@ class EffectiveSize:
                 for note in self.notes
             ),
         ]
-        return "\n\n".join(block for block in blocks if block)
+        return printable("\n\n".join(block for block in blocks if block))
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)

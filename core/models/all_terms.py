@@ -36,9 +36,15 @@ class AllTerms(Procedure[Path]):
         yield path, 0
 
     def held_out(
-        self, design: Design, units: Units, fits: Path, steps: int, progress: Progress
+        self,
+        design: Design,
+        units: Units,
+        fits: Path,
+        steps: int,
+        progress: Progress,
+        most_work: float,
     ) -> Floats | None:
-        return residuals_without_units(fits, design, units, 0, progress)
+        return residuals_without_units(fits, design, units, 0, progress, most_work)
 
     def method(self, fits: Path, size: int, candidates: str, validation: str) -> str:
         return f"The model was fitted to all {candidates}, with no selection."

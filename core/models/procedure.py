@@ -70,9 +70,18 @@ class Procedure(ABC, Generic[F]):
         yield fits, fits.steps
 
     def held_out(
-        self, design: Design, units: Units, fits: F, steps: int, progress: Progress
+        self,
+        design: Design,
+        units: Units,
+        fits: F,
+        steps: int,
+        progress: Progress,
+        most_work: float,
     ) -> Floats | None:
-        """Each row's residual without its unit, size by row; None if that takes refitting."""
+        """Each row's residual without its unit, size by row.
+
+        None if that takes refitting, or more multiplications than `most_work`.
+        """
         return None
 
     def choose(self, losses: Floats, stake: float | None) -> int:

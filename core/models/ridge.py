@@ -104,7 +104,13 @@ class Ridge(Procedure[RidgeFits]):
         return replace(fits, refitted=np.array(coefficients), spread=spread)
 
     def held_out(
-        self, design: Design, units: Units, fits: RidgeFits, steps: int, progress: Progress
+        self,
+        design: Design,
+        units: Units,
+        fits: RidgeFits,
+        steps: int,
+        progress: Progress,
+        most_work: float,
     ) -> Floats | None:
         """residual/(1 − leverage), exact for single rows when the SDs stay as they are."""
         basis = design.x[:, : len(fits.unshrunk)] @ fits.unshrunk

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..progress import Progress, silent
 from ..report.export.provenance import version
 from ..report.report import Destination, saved
+from ..terminal import printable
 from .assumptions import Assumptions
 from .needs import Needs
 from .wording import PlanWording, Table, wording_of
@@ -46,7 +47,7 @@ class Plan(Needs):
             f"{_aligned(words.rules)}\n{words.about_rules}",
             f"For the proposal: {words.paragraph}",
         ]
-        return "\n\n".join(blocks)
+        return printable("\n\n".join(blocks))
 
     def to_html(self, path: Destination = None) -> str:
         """The whole plan as one page. Like the JSON, it is also saved to `path`."""

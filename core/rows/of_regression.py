@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_LEVELS
+from ..sample.cells import with_single_values
 from ..sample.columns import describe_column
 from ..sample.gaps import comparable
 from ..sample.ordering import time_values
@@ -29,9 +30,10 @@ from .serial import find_calendar, panel_time
 def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:
     """The sample under the declared row structure, or else under the one that is found."""
     settings.validate()
+    frame = with_single_values(named_table(frame), settings)
     if settings.independent:
         return prepare(frame, settings)
-    if survey_plan(named_table(frame), settings):
+    if survey_plan(frame, settings):
         if settings.predict_for == "same_groups":
             raise InputError("A survey's clusters stand for others, so they are always new groups.")
         return prepare(frame, settings)

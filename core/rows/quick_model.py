@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
-from ..models.forward.path import select, triangular
+from ..models.forward.path import select
+from ..models.forward.triangle import triangular
 from ..sample.sample import Sample
 from .scan import QuickFit
 from .scanned import FEWEST_LEVELS
@@ -32,7 +33,8 @@ class QuickModel:
 
     @cached_property
     def _factor(self) -> Floats:
-        return triangular(self._sample.design.columns)
+        columns = self._sample.design.columns
+        return triangular(columns) if len(columns) > columns.shape[1] else columns
 
     def _fit(self, without: str | None) -> tuple[QuickFit, set[str]]:
         """With the columns that it uses."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..errors import ColumnError, InputError
 from ..tables.origin import file_row
 from .columns import describe_column, name_words
-from .weights import read_numbers
+from .weights import read_numbers, within_bounds
 
 YEARS = (1700, 2100)
 # How many there are in a year. Days number 12 × 31, so that none spills into the next month.
@@ -42,7 +42,7 @@ def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
         column.dtype.kind != "M"
         and pd.to_numeric(column, errors="coerce").count() == column.count()
     ):
-        return read_numbers(frame, name, "time column")
+        return within_bounds(read_numbers(frame, name, "time column"), frame, name, "time column")
 
     dates = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)
     unordered = np.flatnonzero((dates.isna() & column.notna()).to_numpy())

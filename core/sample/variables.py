@@ -15,9 +15,8 @@ from ..tables.origin import file_row, value_labels
 from .columns import Column, describe_column, holds_codes
 from .missing_codes import find_codes, missing_pairs, without_codes
 from .ordering import time_values
-from .weights import read_numbers
+from .weights import read_numbers, within_bounds
 
-_LARGEST = 1e100  # squares and their sums must stay finite
 _SECONDS_A_DAY = 86_400
 _TRUE, _FALSE = {"true", "t", "yes", "y", "1", "test"}, {"false", "f", "no", "n", "0", "train"}
 
@@ -185,9 +184,4 @@ def read_number(frame: pd.DataFrame, name: str, role: str) -> Variable:
         values = column.to_numpy(dtype=float, na_value=np.nan)
     else:
         values = read_numbers(frame, name, role)
-    for position in np.flatnonzero(np.abs(values) > _LARGEST)[:1]:
-        raise InputError(
-            f'The {role} "{name}" holds {values[position]:g} in row {file_row(frame, position)}. '
-            f"Numbers must be finite and within ±{_LARGEST:g}."
-        )
-    return Variable(name, values)
+    return Variable(name, within_bounds(values, frame, name, role))

@@ -8,6 +8,8 @@ from ..errors import ColumnError, InputError
 from ..tables.origin import file_row
 from .columns import describe_column
 
+_LARGEST = 1e100  # squares and their sums must stay finite
+
 
 def read_numbers(frame: pd.DataFrame, name: str, role: str = "column") -> NDArray[np.float64]:
     """A column as finite numbers, NaN where missing. `role` names it in a refusal."""
@@ -16,6 +18,8 @@ def read_numbers(frame: pd.DataFrame, name: str, role: str = "column") -> NDArra
     column = frame[name]
     if column.dtype.kind == "M":
         raise InputError(f'The {role} "{name}" must hold numbers, but it holds dates or times.')
+    if column.dtype.kind == "c":
+        raise InputError(f'The {role} "{name}" must hold real numbers, but it holds complex ones.')
     if column.dtype.kind == "m":
         column = column.dt.total_seconds()
     numbers = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
@@ -27,6 +31,26 @@ def read_numbers(frame: pd.DataFrame, name: str, role: str = "column") -> NDArra
             f'holds "{column.iloc[position]}".'
         )
     return numbers
+
+
+def within_bounds(
+    values: NDArray[np.float64], frame: pd.DataFrame, name: str, role: str
+) -> NDArray[np.float64]:
+    """The column's values, unless their squares would overflow or vanish."""
+    sizes = np.abs(values)
+    largest = np.fmax.reduce(sizes, initial=0.0)
+    if largest > _LARGEST:
+        position = int((sizes > _LARGEST).argmax())
+        raise InputError(
+            f'The {role} "{name}" holds {values[position]:g} in row {file_row(frame, position)}. '
+            f"Numbers must be finite and within ±{_LARGEST:g}."
+        )
+    if 0 < largest < 1 / _LARGEST:
+        raise InputError(
+            f'The {role} "{name}" is too near 0 to work with: its largest value is {largest:g}. '
+            "Put it in a smaller unit."
+        )
+    return values
 
 
 def read_weights(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:

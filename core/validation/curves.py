@@ -98,7 +98,6 @@ class Curves:
     parts: int  # that Algorithm 2 left out in turn: folds, if fewer than the units
     refits: tuple[Refit[Path], ...]  # five at a time test on every row once
     f_test_terms: int
-    f_test_goes_on: bool  # it was followed no further, so that is only a lower bound
     shape: Shape | None
     cut_off: bool  # there are more terms than the curves show
     notes: tuple[Note, ...]

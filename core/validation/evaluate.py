@@ -16,6 +16,8 @@ from ..sample.splits import Split, each_unit
 from ..sample.units import Units
 
 FEW_PARTS = 12  # up to here, fitting each training set afresh is quicker than any short cut
+# Multiplications, at some 3,000 million a second, past which so many folds stand in for the units.
+_WORK_IN_A_CHECK, _WORK_IN_A_REHEARSAL = 1e10, 5e8
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +71,15 @@ def cross_validate(
     limit: int | None = None,
     progress: Progress = silent,
     hint: int | None = None,
+    most_work: float = _WORK_IN_A_CHECK,
 ) -> Validated[F]:
     """Algorithm 2: leave out each unit in turn, to a size that lies well past the minimum."""
     few = units.structure != "independent" and units.count <= FEW_PARTS
     found = None
     for fits, steps in procedure.attempts(design, units, limit, hint):
-        residuals = None if few else procedure.held_out(design, units, fits, steps, progress)
-        parts = units.count
+        residuals, parts = None, units.count
+        if not few:
+            residuals = procedure.held_out(design, units, fits, steps, progress, most_work)
         if residuals is None:
             few = True  # a longer curve would be no quicker
             residuals, parts = np.empty((steps + 1, design.rows)), min(parts, FEW_PARTS)
@@ -101,7 +105,7 @@ def recommend(
     """The whole procedure, without the rest of a check."""
     if not procedure.tunes:
         return Chosen(procedure.fit(design), 0)
-    validated = cross_validate(procedure, design, units, hint=hint)
+    validated = cross_validate(procedure, design, units, hint=hint, most_work=_WORK_IN_A_REHEARSAL)
     return Chosen(validated.fits, validated.size(stake))
 
 

@@ -8,15 +8,13 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..models.forward.selection import ForwardSelection
+from ..models.procedures import FORWARD
 from ..models.size_rule import level_point, standard_error
 from ..options import require_whole
 from ..sample.design import Design, Layout
 from ..sample.units import Units
 from .curves import HeldOutCurve
 from .evaluate import cross_validate
-
-_HOWEVER_LONG = ForwardSelection(most_work=math.inf)
 
 
 def held_out_curve(losses: Floats, baseline: float, rows: int, error_unit: float) -> HeldOutCurve:
@@ -37,7 +35,8 @@ def leave_one_out(X: ArrayLike, y: ArrayLike, max_terms: int | None = None) -> H
     """
     require_whole("The largest number of terms", max_terms, 0, math.inf)
     design = _design_of(X, y)
-    losses = cross_validate(_HOWEVER_LONG, design, Units.rows(design.rows), max_terms).residuals
+    units = Units.rows(design.rows)
+    losses = cross_validate(FORWARD, design, units, max_terms, most_work=math.inf).residuals
     losses *= losses
     return held_out_curve(losses, losses[0].sum() / design.rows, design.rows, design.error_unit)
 

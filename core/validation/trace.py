@@ -67,7 +67,7 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
     redundant = path.redundant_terms()
     cut_off = k < design.layout.candidates - int((redundant >= design.layout.forced).sum())
     progress("Selecting by the F test", 0.0)
-    f_test_terms, f_test_goes_on = _f_test_terms(design, path)
+    f_test_terms, f_test_notes = _f_test_terms(design, path)
     return Curves(
         path=path,
         order=sample.terms_at(path.order[:k]),
@@ -81,10 +81,10 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
         parts=validated.parts,
         refits=refits,
         f_test_terms=f_test_terms,
-        f_test_goes_on=f_test_goes_on,
         shape=shape_of(cross_validation.d, cross_validation.k1, cut_off),
         cut_off=cut_off,
-        notes=tuple(_notes(sample, path, validated.parts, cut_off and cross_validation.k1 == k, k)),
+        notes=f_test_notes
+        + tuple(_notes(sample, path, validated.parts, cut_off and cross_validation.k1 == k, k)),
     )
 
 
@@ -140,8 +140,8 @@ def _moved(
     return moved
 
 
-def _f_test_terms(design: Design, path: Path) -> tuple[int, bool]:
-    """Where the F test stops, even past the curves' last k; or how far it was followed, and True.
+def _f_test_terms(design: Design, path: Path) -> tuple[int, tuple[Note, ...]]:
+    """Where the F test stops, even past the curves' last k; or how far it was followed, and a note.
 
     Among thousands of candidates one always passes, until the rows run out.
     """
@@ -149,7 +149,13 @@ def _f_test_terms(design: Design, path: Path) -> tuple[int, bool]:
     if path.f_test_terms() == path.steps < steps:
         path = select(path.factor, layout, steps, design.rows, lean=True)
     terms = path.f_test_terms()
-    return terms, steps <= terms == path.steps < layout.candidates
+    if not steps <= terms == path.steps < layout.candidates:
+        return terms, ()
+    text = (
+        f"Selection by the F test was followed for {terms:,} terms only, to save time. It had not "
+        "stopped, so it would keep more than that."
+    )
+    return terms, (Note("F test", text),)
 
 
 def _notes(sample: Sample, path: Path, parts: int, still_falling: bool, k: int) -> Iterator[Note]:

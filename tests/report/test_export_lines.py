@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from dataclasses import fields
@@ -31,7 +32,9 @@ def as_if_installed(tmp_path, monkeypatch):
 
 
 def words_of(line):
-    """As a real shell hands them to the command."""
+    """As a real shell hands them to the command, or else by the rules of one."""
+    if not shutil.which("sh"):
+        return shlex.split(line)[1:]
     script = f"samplecheck() {{ printf '%s\\0' \"$@\"; }}; {line}"
     return subprocess.check_output(["sh", "-c", script]).decode().split("\0")[:-1]
 

@@ -11,7 +11,6 @@ from core.models.forward import held_out, shortlist, triangle
 from core.models.forward.held_out import held_out_residuals
 from core.models.forward.kernel.f_test import log_p_value
 from core.models.forward.path import select
-from core.models.forward.selection import ForwardSelection
 from core.models.procedures import FORWARD
 from core.sample.design import Design, Layout
 from core.sample.splits import each_unit
@@ -177,7 +176,7 @@ def test_past_the_limit_of_work_folds_are_left_out(monkeypatch):
     design, units = random_design(200, 12), Units.rows(200)
     monkeypatch.setattr(held_out, "_CHUNK_WORK", 1e4)
     assert cross_validate(FORWARD, design, units, 5).parts == 200
-    found = cross_validate(ForwardSelection(most_work=4e4), design, units, 5)
+    found = cross_validate(FORWARD, design, units, 5, most_work=4e4)
     assert found.parts == 12
     first = np.arange(200) % 12 == 0
     for k, used in enumerate(plain_selection(design.x[~first], design.y[~first], design.layout, 5)):

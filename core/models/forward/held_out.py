@@ -16,9 +16,7 @@ from .kernel.search import shares_gone
 from .path import Path, run_search, select
 from .triangle import triangular
 
-# Work is counted in multiplications, of which a core does about three thousand million a second.
-MOST_WORK = 1e10  # of leaving out each unit in a check; past it, folds are left out instead
-_CHUNK_WORK = 6e8  # between two reports of progress
+_CHUNK_WORK = 6e8  # multiplications between two reports of progress
 _CHUNK_ROWS = 1024  # left-out rows that stay in the processor's cache together
 
 Chunk = tuple[int, int]
@@ -41,14 +39,15 @@ def held_out_residuals(
     """Each row's residual, for each k, under the model selected and fitted without its unit.
 
     `path` is the selection on all of `columns`. The result equals refitting, to rounding.
-    None where, to judge by the first units, that would take more than `most_work`.
+    None where the first units show that it would take more multiplications than `most_work`.
     """
     count, (height, width) = units.count, path.factor.shape
     largest = math.ceil(_CHUNK_ROWS * count / len(columns))
     # At worst each fold goes its own way, and rotates the whole factor at every step.
     parameters = int(path.ranks[min(max_terms, path.steps)])
-    size = min(max(int(_CHUNK_WORK / (height * width * (parameters + 4))), 1), largest)
-    if size == 1 and count * height * width > most_work:
+    chunk_work = min(_CHUNK_WORK, most_work / 4)
+    size = min(max(int(chunk_work / (height * width * (parameters + 4))), 1), largest)
+    if size == 1 and count * height * width * 4 > most_work:
         return None
     residuals = np.empty((max_terms + 1, len(columns)))
     stage = "Leaving out each row" if units.structure == "independent" else "Leaving out each part"
@@ -68,7 +67,7 @@ def held_out_residuals(
         return work + len(refits) * path.factor.size * (len(factor) / 2 + parameters)
 
     spent = 0.0
-    for start, end, work, settled in _in_chunks(run, count, size, largest):
+    for start, end, work, settled in _in_chunks(run, count, size, largest, chunk_work):
         spent += work
         if settled and end < count and spent + work * (count - end) / (end - start) > most_work:
             return None
@@ -90,7 +89,7 @@ def _in_order_of_entry(path: Path) -> tuple[Layout, Ints, Floats]:
 
 
 def _in_chunks(
-    run: Callable[[Chunk], float], count: int, size: int, largest: int
+    run: Callable[[Chunk], float], count: int, size: int, largest: int, chunk_work: float
 ) -> Iterator[tuple[int, int, float, bool]]:
     """Each chunk's units and work, and whether the chunks have settled at that size.
 
@@ -99,7 +98,7 @@ def _in_chunks(
     done = 0
     while done < count and (size < largest or size >= count - done):
         work = run((done, end := min(done + size, count)))
-        growth = min(_CHUNK_WORK / work, 4)
+        growth = min(chunk_work / work, 4)
         yield done, end, work, growth < 2
         done = end
         if growth < 2:

@@ -9,8 +9,10 @@ from ...family import Logistic
 from ...progress import Progress
 from ...sample.design import Design
 from ...sample.units import Units
-from .held_out import MOST_WORK, held_out_residuals, residuals_along
+from .held_out import held_out_residuals, residuals_along
 from .path import Path
+
+_PRODUCT_SPEED = 4  # of a product of matrices, over the kernel's multiplications
 
 
 def refitted(path: Path, design: Design, steps: int) -> Path:
@@ -26,12 +28,7 @@ def refitted(path: Path, design: Design, steps: int) -> Path:
 
 
 def residuals_without_units(
-    path: Path,
-    design: Design,
-    units: Units,
-    steps: int,
-    progress: Progress,
-    most_work: float = MOST_WORK,
+    path: Path, design: Design, units: Units, steps: int, progress: Progress, most_work: float
 ) -> Floats | None:
     """Exact for least squares. For a logistic model, single rows are left out in two moves.
 
@@ -45,6 +42,8 @@ def residuals_without_units(
     if units.count < design.rows:
         return None
     ranks = path.ranks[: steps + 1]
+    if steps and design.rows * (ranks @ ranks) / _PRODUCT_SPEED > most_work:
+        return None
     used, moves = path.pivots[: ranks[-1]], np.zeros((steps + 1, design.rows))
     if steps:
         linear = replace(path, refitted=None)

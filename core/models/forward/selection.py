@@ -11,7 +11,7 @@ from ...sample.splits import PARTS, smallest_training
 from ...sample.units import Units
 from ..procedure import Procedure
 from ..size_rule import WELL_PAST, level_point
-from .held_out import MOST_WORK, residuals_along
+from .held_out import residuals_along
 from .path import Path, most_steps, select
 from .refitted import refitted, residuals_without_units
 
@@ -26,9 +26,6 @@ class ForwardSelection(Procedure[Path]):
     title = "Forward selection"
     question = "Keep terms that help"
     selects = True
-
-    def __init__(self, most_work: float = MOST_WORK) -> None:
-        self._most_work = most_work
 
     def fit(self, design: Design, steps: int | None = None) -> Path:
         steps = design.layout.candidates if steps is None else steps
@@ -66,9 +63,15 @@ class ForwardSelection(Procedure[Path]):
             limit *= 2
 
     def held_out(
-        self, design: Design, units: Units, fits: Path, steps: int, progress: Progress
+        self,
+        design: Design,
+        units: Units,
+        fits: Path,
+        steps: int,
+        progress: Progress,
+        most_work: float,
     ) -> Floats | None:
-        return residuals_without_units(fits, design, units, steps, progress, self._most_work)
+        return residuals_without_units(fits, design, units, steps, progress, most_work)
 
     def choose(self, losses: Floats, stake: float | None) -> int:
         return level_point(losses.sum(axis=1) / losses.shape[1], losses, stake)

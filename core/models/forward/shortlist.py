@@ -6,7 +6,7 @@ would have gained at each step. If none could have won, the path is that of the 
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import TINY, Bools, Floats, Ints
 from ...sample.design import Layout
 
 _FEWEST_COLUMNS = 600  # with fewer, one pass of the kernel over them all is quicker
@@ -44,8 +44,8 @@ class Shortlist:
         x, y = projected[:, first], projected[:, -1:]
         left = self._squares[first] - (x * x).cumsum(axis=0)[before - 1]
         to_come = np.vstack([residual_products[first], (x * y)[::-1]]).cumsum(axis=0)[::-1]
-        blurred = left <= _BLURRED * self._squares[first]
-        gains = to_come[before] ** 2 / np.where(blurred, np.inf, left)  # step by term
+        blurred = left < _BLURRED * self._squares[first]
+        gains = to_come[before] ** 2 / np.where(blurred, np.inf, left + TINY)  # step by term
 
         # The winner of each step gained at least as much as any single column then on offer.
         offered = self._listed & (layout.widths == 1) & (layout.parents[:, 0] < 0)

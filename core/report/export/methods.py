@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ...logistic import PRIOR_SD
 from ...phrases import counted, listed, named
 from ...sample.missing_codes import spelled
-from ...sample.sample import Sample
 from ...sample.splits import PARTS
 from ...settings import FUNCTIONS
 from ..result import Result
@@ -85,8 +84,7 @@ def _selection(report: Result) -> Iterator[str]:
     if sample.settings.hierarchy and selects:
         candidates += "; a power or product could enter only after its variables"
     limit = f", up to a limit of {curves.max_terms}," * (curves.cut_off and selects)
-    parts = curves.parts if selects else trial.parts
-    validation = f"{limit} by {_cross_validation(sample, parts)}"
+    validation = f"{limit} by {_cross_validation(report)}"
     yield trial.procedure.method(trial.model.fits, trial.model.size, candidates, validation)
     if report.verdict != "no signal":
         if selects:
@@ -101,8 +99,14 @@ def _selection(report: Result) -> Iterator[str]:
     )
 
 
-def _cross_validation(sample: Sample, parts: int) -> str:
-    units = sample.units
+def _parts(report: Result) -> int:
+    """That were left out in turn."""
+    trial = report.assessment.trial
+    return report.curves.parts if trial.procedure.selects else trial.parts
+
+
+def _cross_validation(report: Result) -> str:
+    units, parts = report.sample.units, _parts(report)
     if units.later_only:
         return f"predicting each of {units.count - 1} later blocks from the rows before it"
     if units.structure == "serial":
@@ -135,11 +139,7 @@ def _error(report: Result) -> Iterator[str]:
     if trial.procedure.selects:
         how += f" at that number of terms, {runs} with selection inside each fold"
     else:
-        how = (
-            f"{how} of that model, {runs}"
-            if error.repeats
-            else _cross_validation(sample, trial.parts)
-        )
+        how = f"{how} of that model, {runs}" if error.repeats else _cross_validation(report)
     yield (
         f"By {how}, the root mean squared error on new data was "
         f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}) and R² was "
@@ -162,16 +162,12 @@ def _yes_no_error(report: Result) -> Iterator[str]:
         said.insert(0, f"the AUC was {with_interval(held_out.auc)}")
         said.append(f"the calibration slope was {with_interval(held_out.calibration_slope)}")
     inside = " with selection inside each fold" * trial.procedure.selects
-    brier_by = (
-        ""
-        if error.repeats
-        else f" ({_cross_validation(report.sample, trial.parts)} for the Brier score)"
-    )
+    brier_by = "" if error.repeats else f" ({_cross_validation(report)} for the Brier score)"
     how = f"repeated {PARTS}-fold cross-validation{inside}{brier_by}"
     yield f"By {how}, with 90% intervals, {listed(said)}."
     if trial.procedure.selects:
         yield "Terms were ordered by least squares, and each model was fitted as a logistic one."
-    if trial.parts == report.sample.rows:
+    if _parts(report) == report.sample.rows:
         yield "Single observations were left out by a one-step approximation."
     if found.final.separated:
         yield f"Because of separation, coefficients had a normal prior with an SD of {PRIOR_SD:g}."

@@ -7,6 +7,7 @@ from ...ess.result import EffectiveSize
 from ...ess.size import effective_size
 from ...notes import Weight, sentences
 from ...planning.after_pilot import assumptions_after
+from ...terminal import printable
 from ..result import Result
 from ..wording.procedures import better_procedure
 from ..wording.verdict import r_squared
@@ -96,7 +97,7 @@ def summary_text(report: Result) -> str:
         "\n".join(f"  {label:<{width}}  {text}" for label, text in rows),
         "\n".join(f"- {note}" for note in remaining_notes(report)),
     ]
-    return "\n\n".join(filter(None, blocks))
+    return printable("\n\n".join(filter(None, blocks)))
 
 
 def summary_table(report: Result) -> pd.DataFrame:

@@ -37,12 +37,12 @@ def arrange(frame: pd.DataFrame, settings: Settings) -> Sample:
         if settings.predict_for == "same_groups":
             raise InputError("A survey's clusters stand for others, so they are always new groups.")
         return prepare(frame, settings)
-    frame = table_in_use(frame, settings)
+    table = table_in_use(frame, settings)  # `prepare` must find the codes itself, to report them
     if settings.group:
-        return prepare(frame, settings, _with_declared_group(frame, settings))
+        return prepare(frame, settings, _with_declared_group(table, settings))
     # A series shows in its levels, and must be found before its changes can be taken.
     plain = None if settings.lags else prepare(frame, replace(settings, difference=False))
-    plan = (_with_declared_time if settings.time else _found)(frame, settings, plain)
+    plan = (_with_declared_time if settings.time else _found)(table, settings, plain)
     if settings.predict_for and plan.group is None and not plan.near_copies:
         raise InputError(
             "Predicting for new or for the same groups takes a group, and no column looks like "

@@ -95,6 +95,7 @@ def test_one_click_gives_the_verdict_without_every_cause_of_an_exact_fit():
     assert report.wording.title == "Exact fit"
     assert report.to_dict()["leaks"] == list(warning.columns)
     assert all(f'"{name}"' in str(report) for name in report.leaks)
+    assert "response in another form" in report.methods
     after = check(frame, "y", **options | dict(warning.remedies[0].changes))
     assert after.verdict is not None
     assert (after.leaks, after.sample.forced[0].name) == ((), "a")

@@ -27,6 +27,7 @@ def methods_paragraph(report: Result) -> str:
         _selection(report),
         _error(report),
         _sufficiency(report),
+        _leaks(report),
         _one_effect(report),
     )
     return " ".join(sentence for part in parts for sentence in part)
@@ -199,6 +200,14 @@ def _sufficiency(report: Result) -> Iterator[str]:
         yield f"{outcome}, though the range of the estimate includes the present size."
     else:
         yield "; ".join(filter(None, [outcome, _OUTCOMES.get(found.verdict or "")])) + "."
+
+
+def _leaks(report: Result) -> Iterator[str]:
+    if report.leaks:
+        yield (
+            f"The candidates included {named(report.leaks, 12)}, which may hold the response in "
+            "another form and so flatter these figures."
+        )
 
 
 def _one_effect(report: Result) -> Iterator[str]:

@@ -50,8 +50,8 @@ def _cell_hashes(columns: Iterable[Floats]) -> NDArray[np.uint64]:
     """
     distinct: dict[bytes, Ints] = {}
     for column in columns:
-        codes = pd.factorize(column)[0].astype(np.int64)
-        if codes.min() < codes.max():
-            distinct[codes.tobytes() if codes.max() < len(codes) - 1 else b""] = codes
-    hashes = [pd.util.hash_array(codes + (j << 32)) for j, codes in enumerate(distinct.values())]
+        ranks = pd.factorize(column, sort=True)[0].astype(np.int64)
+        if ranks.min() < ranks.max() and (ranks.max() - ranks).tobytes() not in distinct:
+            distinct[ranks.tobytes()] = ranks
+    hashes = [pd.util.hash_array(ranks + (j << 32)) for j, ranks in enumerate(distinct.values())]
     return np.array(hashes, dtype=np.uint64)

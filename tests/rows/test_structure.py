@@ -41,6 +41,11 @@ def test_twenty_rows_copied_five_times_count_as_twenty(rng, counter):
     assert report.wording.what_was_found.startswith("Only 20 of the 100 rows are distinct")
 
 
+def test_rows_that_were_copied_unevenly(rng):
+    frame = tables.some_copies(rng)
+    assert plan_for(frame).distinct == (len(frame.drop_duplicates()), 200)
+
+
 def test_a_rating_table_that_was_copied_whole(rng):
     once = tables.ratings(rng, items=2)
     assert not plan_for(once).found

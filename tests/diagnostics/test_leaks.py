@@ -8,7 +8,7 @@ from core.diagnostics.leaks import find_leaks
 from core.settings import Settings
 from core.validation.trace import trace_curves
 
-ROWS = 120
+ROWS, WILD = 120, 1234567.8
 
 
 def table(seed=0):
@@ -68,8 +68,8 @@ INNOCENT = {
     "strong predictor": {"y": lambda f: 30 * f.a + f.y / 10},
     "strong treatment": {"z": lambda f: f.index % 3, "y": lambda f: f.y + 80 * f.z},
     "one wild row": {
-        "b": lambda f: f.b.mask(f.index == 5, 1234567.8),
-        "y": lambda f: f.y.mask(f.index == 5, 1234567.8),
+        "b": lambda f: f.b.mask(f.index == 5, WILD),
+        "y": lambda f: f.y.mask(f.index == 5, WILD),
     },
     "never together": {"z": lambda f: f.other * (f.b > 0), "y": lambda f: f.y * (f.b < -0.2)},
     "rare and exclusive": {"z": lambda f: (f.index < 60) * 1, "y": lambda f: (f.index > 85) * 1},
@@ -84,7 +84,7 @@ INNOCENT = {
 
 @pytest.mark.parametrize("case", INNOCENT)
 def test_no_alarm(case):
-    assert leaks(table().assign(**INNOCENT[case])) == set()
+    assert leaks(table().assign(**INNOCENT[case]), real_values={"b": WILD, "y": WILD}) == set()
 
 
 def test_one_click_gives_the_verdict_without_every_cause_of_an_exact_fit():

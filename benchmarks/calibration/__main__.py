@@ -19,10 +19,11 @@ from .truth import truth_of
 def _run(population: Known, repeats: int, procedure: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     population = replace(population)  # a copy, so that its tables are let go afterwards
     truth = truth_of(population, procedure, 120 * min(repeats, 10))
-    real = isinstance(population, Real)
-    repeats = repeats if real else -(-repeats // 2)  # there are more of these, and more alike
-    found = pd.DataFrame(pilots(population, truth, repeats, procedure, reseeded=repeats // 2))
-    looks = first_looks(population, repeats, procedure) if real and population.is_wide else ()
+    real, wide = isinstance(population, Real), population.is_wide
+    # Wide tables cost far more, and simulated populations are many and alike.
+    count = repeats if real and not wide else -(-repeats // 2)
+    found = pd.DataFrame(pilots(population, truth, count, procedure, reseeded=count // 2))
+    looks = first_looks(population, repeats, procedure) if real and wide else ()
     print(f"{population.name}: {truth.rows_needed:,} rows", flush=True)
     return found, pd.DataFrame(looks)
 
@@ -93,7 +94,7 @@ def print_tables(records: pd.DataFrame, looks: pd.DataFrame) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="use the tuning populations")
-    parser.add_argument("--repeats", type=int, default=10, help="pilots per real table and size")
+    parser.add_argument("--repeats", type=int, default=10, help="pilots per narrow table and size")
     parser.add_argument("--procedure", choices=PROCEDURES, default="forward")
     parser.add_argument("--jobs", type=int, default=-1, help="processes; default: one to a core")
     options = parser.parse_args()
@@ -102,8 +103,9 @@ def main() -> None:
     found = parallel(delayed(_run)(each, options.repeats, procedure) for each in populations)
     records, looks = (pd.concat(parts, ignore_index=True) for parts in zip(*found, strict=True))
     CACHE.mkdir(exist_ok=True)
-    records.drop(columns="evidence").to_csv(CACHE / f"pilots-{procedure}.csv")  # for a closer look
-    looks.to_csv(CACHE / f"first-looks-{procedure}.csv")
+    kind = "tuning" if options.tuning else "reported"
+    records.to_csv(CACHE / f"{kind}-{procedure}.csv", index=False)  # for the fit, or a closer look
+    looks.to_csv(CACHE / f"first-looks-{kind}-{procedure}.csv", index=False)
     print_tables(records, looks)
     if procedure != "forward":  # the test for signal is the same for all
         return

@@ -104,7 +104,7 @@ class Synthetic(Known):
     pattern: str  # sparse, tapering or dense
     candidates: int
     r2: float
-    predictors: str = "normal"  # or correlated, skewed, factors
+    predictors: str = "normal"  # or correlated, skewed, wild, factors, categories
     noise: str = "normal"  # or heavy, unequal, skewed
 
     @property
@@ -119,12 +119,20 @@ class Synthetic(Known):
             x = 0.5**0.5 * (x + rng.standard_normal((rows, 1)))
         elif self.predictors == "skewed":
             x = (np.exp(0.7 * x) - np.exp(0.245)) / 1.016
+        elif self.predictors == "wild":
+            x = np.exp(1.3 * x) / 5
         frame = pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(count)])
         if self.predictors == "factors":
             for j in range(1, count, 4):
                 level = np.digitize(x[:, j], [-0.25, 0.52, 1.28])
                 frame[f"x{j + 1}"] = pd.Categorical.from_codes(level, list("abcd"))
                 x[:, j] = np.array([-1.0, 1.0, -0.3, 1.6])[level]
+        elif self.predictors == "categories":  # twelve to each, most of them rare
+            chances = 1 / np.arange(1, 13) ** 1.5
+            for j in range(1, count, 2):
+                level = rng.choice(12, rows, p=chances / chances.sum())
+                frame[f"x{j + 1}"] = pd.Categorical.from_codes(level, list("abcdefghijkl"))
+                x[:, j] = np.sin(j + 2.0 * level)
         rank = np.arange(count)
         size = {
             "sparse": rank < 2 + int(np.log(count)),

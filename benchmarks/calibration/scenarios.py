@@ -34,7 +34,6 @@ TUNING: list[Known] = [
     Synthetic("dense", 60, 0.6),
     *_tables("tuning"),
     # Known to be hard: their tails are long.
-    Real("modeldata", "lending_club", "int_rate"),
     Real("modeldata", "credit_data", "Assets"),
     Real("wooldridge", "k401ksubs", "nettfa"),
     Real("survival", "flchain", "kappa"),

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core import InputError, Report, check
+from core import InputError, Report, Settings, check
+from core.check import Stages
 from core.diagnostics.opinions import second_opinions
+from core.sufficiency.assess import assess_error
+from core.sufficiency.corrections import FITTED
 from core.sufficiency.rows_needed import RowsNeeded
 
 from .populations import Known, Real, Synthetic
@@ -20,6 +23,7 @@ CACHE = Path(__file__).resolve().parent.parent / ".cache"
 MULTIPLES = (0.25, 0.5, 1, 2, 4)  # of the rows needed
 FIXED_SIZES = (30, 50, 100, 300)
 FIRST_LOOK, WHOLE = 150, 3200  # rows of a wide table: a pilot's, and the most for its sequel
+_NOISY = 50  # rows, up to which twice as many are drawn to measure the error
 _LARGE = 100_000  # values in a pilot; past that, fewer are drawn in proportion
 
 
@@ -37,10 +41,11 @@ def pilots(
     sizes = [(round(needed * multiple), multiple) for multiple in MULTIPLES]
     for rows, multiple in sizes + [(rows, None) for rows in fixed_sizes]:
         count = min(math.ceil(repeats * _LARGE / (rows * population.columns)), repeats)
+        count *= 2 if multiple is None and rows <= _NOISY else 1
         for repeat in range(count):
             frame = population.table(rows, rng)
             try:
-                report = check(frame, "y", **options)
+                report = check(frame, "y", **options) if multiple else _error_alone(frame, options)
             except InputError:  # a pilot too small for the procedure, or whose y never varies
                 continue
             record = _measure(population, report)
@@ -50,6 +55,12 @@ def pilots(
                 record |= _stability(frame, options, report, rng if repeat == 0 else None)
             # Every population and size counts the same, however many pilots it had.
             yield record | {"multiple": multiple, "needed": needed, "weight": 1 / count}
+
+
+def _error_alone(frame: pd.DataFrame, options: dict[str, Any]) -> Report:
+    """A check without its rehearsals, which take most of the time."""
+    stages = Stages(frame, Settings("y", **options))
+    return Report(stages.sample, stages.curves, assess_error(stages.sample, stages.curves), None)
 
 
 def _ends(needed: RowsNeeded | None) -> tuple[float, float, float]:
@@ -68,6 +79,7 @@ def _measure(population: Known, report: Report) -> dict[str, Any]:
         "wide": population.is_wide,
         "candidates": getattr(population, "candidates", 0),
         "rows": sample.rows,
+        "procedure": sample.procedure.name,
         "verdict": report.verdict,
         **dict(zip(("estimate", "low", "high"), _ends(found.rows_needed), strict=True)),
         "ten per parameter": opinions.ten_per_parameter,
@@ -76,9 +88,14 @@ def _measure(population: Known, report: Report) -> dict[str, Any]:
         "error": found.error.estimate,
         "error low": found.error.low,
         "error high": found.error.high,
-        "evidence": found.forecast,
+        "five-fold error": found.error.estimate
+        / (FITTED.optimism(sample.rows) if sample.procedure.tunes else 1),
+        "terms": found.trial.terms,
+        "tail": found.error.tail,
         "true error": population.error(report),
     }
+    if (forecast := found.forecast) and forecast.signs:
+        record |= asdict(forecast.signs) | {"open-ended": forecast.open_ended}
     if sample.procedure.selects:
         errors = population.errors_along(report)
         regrets = errors / errors.min() - 1

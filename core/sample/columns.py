@@ -60,6 +60,7 @@ class Column:
     kind: Kind
     left_out: str | None = None  # why it is no candidate by default: "it looks like an ID"
     problem: str | None = None  # raised as an InputError only when the column is used
+    wants_rows: bool = False  # left out only for having too few rows to each category
 
 
 def describe_column(frame: pd.DataFrame, name: str) -> Column:
@@ -201,13 +202,16 @@ def _describe_words(
 ) -> Column:
     words = name_words(name)
     is_id = _ID_NAME.fullmatch(words)
+    is_remark, is_name = _REMARK_NAME.fullmatch(words), _NAME_NAME.fullmatch(words)
     if (levels > max(2, count / 2) and not (labelled and levels <= _FEW_LEVELS)) or (
-        _REMARK_NAME.fullmatch(words) and levels > _FEW_LEVELS
+        is_remark and levels > _FEW_LEVELS
     ):
-        return Column(name, "text", _ID if is_id else "it looks like names or free text")
+        why = _ID if is_id else "it looks like names or free text"
+        wants_rows = levels <= MAX_LEVELS and not (is_id or is_remark or is_name or sparse)
+        return Column(name, "text", why, wants_rows=wants_rows)
     if levels > MAX_LEVELS:
         return Column(name, "text", f"it has {levels:,} categories, and the limit is {MAX_LEVELS}")
-    if levels > _FEW_LEVELS and (is_id or _NAME_NAME.fullmatch(words)):
+    if levels > _FEW_LEVELS and (is_id or is_name):
         return Column(name, "factor", _ID if is_id else "it looks like names")
     return Column(name, "factor", sparse)
 

@@ -145,6 +145,9 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         source=frame.iloc[:, :0].copy(),
         lost_rows=lost,
         left_out=predictors.left_out,
+        wanting_rows=tuple(
+            read_factor(frame, name).take(rows.positions) for name in predictors.wanting_rows
+        ),
         missing_codes=missing_pairs(codes_in_use),
         notes=(*notes, *not_offered),
     )

@@ -57,6 +57,7 @@ class RowPlan:
 class Predictors:
     columns: tuple[Column, ...]
     left_out: dict[str, str]  # column: why it is no candidate
+    wanting_rows: tuple[str, ...]  # those of them that more rows would let in
 
 
 def survey_plan(frame: pd.DataFrame, settings: Settings) -> RowPlan | None:
@@ -130,7 +131,7 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     by_default = settings.predictors is None
     names = frame.columns if by_default else dict.fromkeys([*(settings.predictors or ()), *named])
     wanted = set(named)
-    columns, left_out = [], {}
+    columns, left_out, wanting_rows = [], {}, []
     for name in names:
         if name not in wanted and name in taken:
             continue
@@ -146,9 +147,10 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
                 columns.append(Column(name, "factor"))
         elif column.left_out and name not in wanted and name not in retyped:
             left_out[name] = column.left_out
+            wanting_rows += [name] * column.wants_rows
         else:
             columns.append(column)
     if not (columns or settings.lags):
         why = "".join(f' "{name}": {reason}.' for name, reason in list(left_out.items())[:5])
         raise InputError(f'There is no column to predict "{settings.response}" from.{why}')
-    return Predictors(tuple(columns), left_out)
+    return Predictors(tuple(columns), left_out, tuple(wanting_rows))

@@ -49,6 +49,7 @@ class Sample:
     source: pd.DataFrame  # the frame without its columns: it still knows its file's row numbers
     lost_rows: dict[str, Ints]  # column: positions in the frame of the rows that it cost
     left_out: dict[str, str]  # column: why it is no candidate
+    wanting_rows: tuple[Variable, ...]  # those of them that more rows would let in, as factors
     missing_codes: tuple[tuple[str, float], ...]  # those typed and those found
     notes: tuple[Note, ...]
 

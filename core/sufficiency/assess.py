@@ -135,7 +135,6 @@ def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Asses
             found.error,
             found.forward_error,
             dependence,
-            found.lone_value,
             rehearsal_rng,
             progress,
         )

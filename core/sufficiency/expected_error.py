@@ -10,18 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import TINY, Bools, Floats
 from ..models.misses import Misses
-from ..sample.design import Design
 from ..sample.sample import Sample
 from ..sample.splits import PARTS
 from ..validation.evaluate import null_residuals, null_residuals_by_unit, unit_losses
+from .corrections import FITTED, Z90
 from .trial import Trial
 
-_Z90 = 1.645
-_FURTHEST = math.log(16) / _Z90  # leaning stops at four times the typical error
-# Past this multiple of Algorithm 2's error, the refits have failed for want of the missing fifth.
-_CLIFF = 2
+_WILDEST = 2  # times the median repeat
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +30,18 @@ class ExpectedError:
     log_error: float  # the standard error of log(estimate)
     r2_error: float  # the standard error of log(estimate/baseline)
     tail: float  # the squared errors' variance over their squared mean: 2 for normal noise
-    lean: float  # how much further intervals reach up, for large errors not yet seen
+    rows: float  # effective ones
     covered: float  # the share of held-out errors within ±√estimate
     repeats: int  # of the five folds; 0 where Algorithm 2's folds served
     misses: Misses
     unseen: float  # the log of the factor by which a short series' figures were raised
 
-    def interval(self, z: float = _Z90) -> tuple[float, float]:
-        down, up = math.exp(-z * self.log_error), self._up(self.log_error, z)
-        return self.estimate * down, self.estimate * up
+    def interval(self, z: float = Z90) -> tuple[float, float]:
+        margin = z * self.log_error
+        return self.estimate * math.exp(-margin), self.estimate * self._up(margin)
 
-    def _up(self, standard_error: float, z: float = _Z90) -> float:
-        return math.exp(z * min(self.lean * standard_error, max(_FURTHEST, standard_error)))
+    def _up(self, margin: float) -> float:
+        return math.exp(FITTED.leaning(margin, self.tail, self.rows))
 
     @property
     def raised_by(self) -> float:
@@ -65,18 +62,18 @@ class ExpectedError:
 
     @property
     def r2_low(self) -> float:
-        return 1 - (1 - self.r2) * self._up(self.r2_error)
+        return 1 - (1 - self.r2) * self._up(Z90 * self.r2_error)
 
     @property
     def r2_high(self) -> float:
-        return 1 - (1 - self.r2) * math.exp(-_Z90 * self.r2_error)
+        return 1 - (1 - self.r2) * math.exp(-Z90 * self.r2_error)
 
 
 def mean_squares(residuals: Floats) -> Floats:
-    """By row, over the repeats. One whose folds picked a column with a wild value is reined in."""
+    """By row, over the repeats. One whose folds met nearly collinear columns is reined in."""
     squares = residuals**2
-    levels = np.maximum(np.nanmean(squares.reshape(len(squares) // PARTS, -1), axis=1), 1e-300)
-    squares *= np.minimum(_CLIFF * np.median(levels) / levels, 1).repeat(PARTS)[:, None]
+    levels = np.maximum(np.nanmean(squares.reshape(len(squares) // PARTS, -1), axis=1), TINY)
+    squares *= np.minimum(_WILDEST * np.median(levels) / levels, 1).repeat(PARTS)[:, None]
     return _over_tests(squares, ~np.isnan(squares))
 
 
@@ -84,14 +81,6 @@ def _over_tests(squares: Floats, tested: Bools) -> Floats:
     """The mean for each row; 0 for one that is never tested on."""
     means: Floats = squares.sum(axis=0, where=tested) / np.maximum(tested.sum(axis=0), 1)
     return means
-
-
-def _lean(design: Design, tail: float, rows: float) -> float:
-    """Few rows, long-tailed errors and a skewed response each hint at larger errors to come."""
-    y = design.y
-    skew = abs(float((y * y) @ (y / design.root_weights))) * math.sqrt(design.rows / (y @ y) ** 3)
-    few, long_tailed = 1 + 0.45 * min(50 / rows, 1), math.sqrt(min(max(tail / 2, 1), 5))
-    return few * long_tailed * (1 + 0.2 * min(skew, 2))
 
 
 def expected_error(
@@ -104,7 +93,7 @@ def expected_error(
         train, test = np.array([[split.train, split.test] for split in splits]).transpose(1, 0, 2)
         # On the same splits, so that a model with no term has an R² of 0.
         of_the_mean = np.sqrt(_over_tests(null_residuals(design, train) ** 2, test))
-        luck = 1 + 1 / sample.rows  # what is left of it costs about one parameter
+        luck = FITTED.optimism(sample.rows)
     else:  # nothing was picked on Algorithm 2's folds, and they lack the fewest rows
         by_row, residuals, repeats, luck = trial.held_out, trial.held_out[None], 0, 1.0
         residuals = np.where(np.arange(design.rows) < units.unscored, np.nan, residuals)
@@ -112,28 +101,25 @@ def expected_error(
     baseline = float(unit_losses(of_the_mean, units).mean())
     effective_rows *= 1 - units.unscored / design.rows
     losses, about_mean = unit_losses(by_row, units), unit_losses(design.y, units)
-    estimate = max(float(losses.mean()), 1e-300)
+    estimate = max(float(losses.mean()), TINY)
     # Scaled from units to effective rows, so that it is 2 for normal noise in any design.
     tail = float((losses / estimate).var()) * effective_rows / len(losses)
-    inflation = 1 + 4 * trial.terms / effective_rows
+    inflation = FITTED.inflation(trial.terms, effective_rows)
     baseline *= design.error_unit
     paired = float((losses / estimate - about_mean / about_mean.mean()).var()) / len(losses)
-    ceiling = _CLIFF * trial.held_out_error
-    overshoot = max(math.log(estimate / max(ceiling, 1e-300)), 0)
-    estimate, doubt = estimate * math.exp(-overshoot), min(overshoot / 2, 1) ** 2
     explained = min(max(1 - estimate * design.error_unit / baseline, 1 / effective_rows), 1)
     # The mean's error rises with the model's, so R² stays.
     estimate, baseline = estimate * math.exp(unseen), baseline * math.exp(unseen)
     within = np.abs(residuals) <= math.sqrt(estimate) * design.root_weights
     weights = design.root_weights**2
-    stretch = design.scale[-1] * math.exp(unseen / 2 - overshoot / 2)
+    stretch = design.scale[-1] * math.exp(unseen / 2)
     return ExpectedError(
         estimate=estimate * design.error_unit * luck,
         baseline=baseline * luck,
-        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + doubt + unseen**2 / 2),
-        r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows) + doubt),
+        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + unseen**2 / 2),
+        r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows)),
         tail=tail,
-        lean=_lean(design, tail, effective_rows),
+        rows=effective_rows,
         covered=float((within @ weights).sum() / (~np.isnan(residuals) @ weights).sum()),
         repeats=repeats,
         misses=Misses.of(residuals / design.root_weights * stretch, weights, effective_rows),

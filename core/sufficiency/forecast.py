@@ -9,17 +9,19 @@ from ..progress import Progress
 from ..sample.sample import Sample
 from ..settings import Settings
 from ..validation.curves import Curves
+from .corrections import FITTED, Z80, Signs
 from .dependence import Dependence
 from .expected_error import ExpectedError
 from .holding import Holding
 from .learning import LearningCurve, Rehearsals
-from .margins import Z80, Uncertainty
 from .pilot import observed_pilot, supposed_pilot
 from .rows_needed import RowsNeeded, fewest_rows, round_number_above
-from .tails import LoneValue
+from .unseen import AwaitedFactor, awaited_factor, tail_length, top_influence
 
+WIDE = 40  # columns, past which a sample that falls short cannot tell by how much
 _LARGEST_R2 = 1 - 1e-12
 _FEW = 6  # parameters, where a few strong effects carry a supposed signal
+_LEAST_MARGIN = 0.2  # around that and its opposite, in log rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,8 @@ class Forecast:
     margins: tuple[float, float]  # of the 80% range, below and above, in log rows
     levels: tuple[float, float] = (1.0, 1.0)  # the same of today's error, as factors
     open_ended: bool = False  # more rows may bring effects to light that these cannot show
+    awaited: AwaitedFactor | None = None
+    signs: Signs | None = None  # behind the corrections
 
     def goal(self, settings: Settings) -> float:
         """The mean squared error that counts as enough."""
@@ -60,7 +64,6 @@ def observed_forecast(
     error: ExpectedError,
     forward: ExpectedError,
     dependence: Dependence,
-    lone: LoneValue | None,
     rng: np.random.Generator,
     progress: Progress,
 ) -> Forecast:
@@ -68,16 +71,42 @@ def observed_forecast(
     k, effect = max(curves.k1, 1), dependence.design_effect
     # The best model's R² lies between the held-out and the in-sample figure.
     r2 = min((max(forward.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
-    pilot = observed_pilot(sample, curves, Holding.of(sample), k, r2)
-    rehearsals = Rehearsals(pilot, sample.procedure, sample.rows / effect, rng, progress)
-    doubt = Uncertainty.of(sample, curves, k, r2, forward, dependence.effective_rows, lone)
+    holding, procedure = Holding.of(sample), sample.procedure
+    pilot = observed_pilot(sample, curves, holding, k, r2)
+    rehearsals = Rehearsals(pilot, procedure, sample.rows / effect, rng, progress)
     curve = rehearsals.curve()
-    variance = rehearsals.relative_error(curve.usual_need) ** 2 + dependence.log_variance
-    curve = curve.stretched(effect * math.exp(doubt.correction))
-    curve = curve.scaled(error.estimate / float(curve.error_at(sample.rows)))
+    noise, curve = rehearsals.relative_error(curve.usual_need), curve.stretched(effect)
+
+    width, awaited = len(pilot.coefficients), awaited_factor(sample, curves)
+    levels = awaited.levels if awaited else 0
+    needed = curve.usual_need + levels / Settings.tolerance
+    columns = min(width, sample.settings.max_terms or width) if procedure.selects else width
+    columns = max(columns, int(curves.path.ranks[k])) + levels
+    coded = sum(len(term.labels) for term in sample.terms if term.function == "factor")
+    # Below R² 0.5 rows needed go as (1 − R²)/R², which is all that a fixed model leaves in doubt.
+    odds_error = min(forward.r2_error / r2, 1) * (curve.stake < curve.floor and not procedure.tunes)
+    signs = Signs(
+        rehearsed=needed,
+        to_come=needed / (needed + sample.rows),
+        all_terms=math.log(columns * _rows_per_parameter(curve, sample, dependence) / needed),
+        categorical=(levels + coded) / (levels + width - 1),
+        unchosen=(width - int(curves.path.ranks[curves.k1])) / (width - 1) * procedure.tunes,
+        tails=tail_length(holding),
+        influence=top_influence(sample, curves),
+        variance=noise**2 + odds_error**2 + dependence.log_variance,
+    )
+    curve = curve.stretched(needed * math.exp(FITTED.shift(signs)) / curve.usual_need)
     low, high = (end / error.estimate for end in error.interval(Z80))
-    margins = doubt.margins(variance, curve.usual_need / sample.rows)
-    return Forecast(curve, sample.rows, fewest_rows(sample), margins, (low, high))
+    return Forecast(
+        curve=curve.scaled(error.estimate / float(curve.error_at(sample.rows))),
+        rows=sample.rows,
+        fewest=fewest_rows(sample),
+        margins=FITTED.margins(signs),
+        levels=(low, high),
+        open_ended=bool(awaited) or (procedure.tunes and width - 1 > WIDE),
+        awaited=awaited,
+        signs=signs,
+    )
 
 
 def supposed_forecast(
@@ -93,7 +122,12 @@ def supposed_forecast(
     pilot = supposed_pilot(sample, curves, Holding.of(sample), r2, rng)
     curve = Rehearsals(pilot, sample.procedure, sample.rows / effect, rng, progress).curve()
     curve = curve.stretched(effect).scaled(sample.design.error_unit)
-    each = pilot.floor / pilot.stake / Settings.tolerance * sample.rows / dependence.effective_rows
-    spent = curve.usual_need / each  # parameters
+    spent = curve.usual_need / _rows_per_parameter(curve, sample, dependence)
     down, up = max(math.log(spent / min(width, _FEW)), 0), max(math.log(width / spent), 0)
-    return Forecast(curve, sample.rows, fewest_rows(sample), (down + 0.2, up + 0.2))
+    margins = down + _LEAST_MARGIN, up + _LEAST_MARGIN
+    return Forecast(curve, sample.rows, fewest_rows(sample), margins)
+
+
+def _rows_per_parameter(curve: LearningCurve, sample: Sample, dependence: Dependence) -> float:
+    """At the default tolerance, for least squares with even noise."""
+    return curve.floor / curve.stake / Settings.tolerance * sample.rows / dependence.effective_rows

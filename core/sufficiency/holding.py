@@ -33,18 +33,18 @@ class Holding:
         )
 
     @cached_property
-    def _values(self) -> Floats:
+    def values(self) -> Floats:
         """Held column by row."""
         return np.divide(self.design.columns.T[self.held], self.design.root_weights, order="C")
 
     @cached_property
     def _ends(self) -> Ints:
         """The rows with each one's lowest and highest value."""
-        return np.array([self._values.argmin(axis=1), self._values.argmax(axis=1)])
+        return np.array([self.values.argmin(axis=1), self.values.argmax(axis=1)])
 
     @cached_property
     def _span(self) -> Floats:
-        return np.take_along_axis(self._values.T, self._ends, axis=0)
+        return np.take_along_axis(self.values.T, self._ends, axis=0)
 
     def beyond(self, fitted: Floats, coefficients: Floats) -> tuple[Ints, Floats]:
         """The rows that a model would hold, and their columns once held.
@@ -60,14 +60,14 @@ class Holding:
         residuals = design.family.residuals(coefficients, design.columns)
         used = (test[self._ends].any(axis=0) & (coefficients[self.held] != 0)).nonzero()[0]
         if len(used):
-            rows, columns = self._beyond(used, self._values[used].compress(split.train, axis=1))
+            rows, columns = self._beyond(used, self.values[used].compress(split.train, axis=1))
             residuals[rows] = design.family.residuals(coefficients, columns)
         return np.where(test, residuals, np.nan)
 
     def outlying(self, units: Units) -> Ints:
         """The units that would be held by a model fitted to the others, the furthest out first."""
         furthest = np.zeros(units.count)
-        for values, ends in zip(self._values, units.codes[self._ends].T, strict=True):
+        for values, ends in zip(self.values, units.codes[self._ends].T, strict=True):
             for unit in ends:
                 own = slice(units.bounds[unit], units.bounds[unit + 1])
                 others = np.delete(values, own)
@@ -84,7 +84,7 @@ class Holding:
         if not passed.any():
             return used[:0], self.design.columns[:0]
         used, low, high = used[passed], low[passed, None], high[passed, None]
-        values = self._values[used]
+        values = self.values[used]
         rows = ((values < low) | (values > high)).any(axis=0).nonzero()[0]
         columns = self.design.columns[rows]
         columns[:, self.held[used]] = values[:, rows].clip(low, high).T * columns[:, :1]

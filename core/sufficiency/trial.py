@@ -20,7 +20,7 @@ from ..validation.evaluate import FEW_PARTS, Chosen, Refit, cross_validate, refi
 from ..validation.trace import SUBSAMPLES
 from .holding import Holding
 
-_WORK = 3e7  # for the repeats, counted in about nanoseconds
+_WORK = 6e7  # for the repeats, counted in about nanoseconds
 _MOST_REPEATS = 20
 
 
@@ -31,7 +31,6 @@ class Trial(Generic[F]):
     model: Chosen[F]
     terms: float  # that it picks, or about as many parameters
     held_out: Floats  # Algorithm 2's residuals at the size that it prefers
-    held_out_error: float  # Algorithm 2's for this model, in the design's units
     parts: int  # that Algorithm 2 left out in turn
     refits: Sequence[Refit[F]]  # five at a time test on every row once
     sizes: Sequence[int]  # of the model in each refit
@@ -60,16 +59,11 @@ def forward_trials(
     sample: Sample, curves: Curves, k: int, rng: np.random.Generator
 ) -> tuple[Trial[Path], Trial[Path]]:
     """Forward selection stopped at k terms, and stopped by the F test."""
-    design, refits = sample.design, _repeated_folds(sample, curves, rng)
-    holding = Holding.of(sample)
+    holding, refits = Holding.of(sample), _repeated_folds(sample, curves, rng)
 
     def stopping_at(sizes: list[int], model: int) -> Trial[Path]:
-        error = (
-            curves.cross_validation.d[min(round(float(np.median(sizes))), curves.max_terms)]
-            / design.error_unit
-        )
         chosen, terms = Chosen(curves.path, model), float(np.mean(sizes))
-        held_out = curves.residuals, error, sample.units.count
+        held_out = curves.residuals, sample.units.count
         return Trial(FORWARD, holding, chosen, terms, *held_out, refits, sizes)
 
     by_f_test = [fit.fits.f_test_terms() for fit in refits]
@@ -89,7 +83,7 @@ def trial_of(
     model = Chosen(validated.fits, validated.size() if signal else 0)
     refits = refit_each(procedure, design, splits, model.size, progress)
     # Among many columns, tuning one number is about as lucky as picking one term.
-    terms, error = float(procedure.tunes), float(validated.losses[model.size].mean())
+    terms = 1.0 if procedure.tunes else model.parameters - 1
     residuals, holding, units = (
         validated.residuals[model.size].copy(),
         Holding.of(sample),
@@ -100,7 +94,7 @@ def trial_of(
             split = testing_on_unit(units, unit)
             coefficients = refit(procedure, design, split, model.size).coefficients[model.size]
             residuals[split.test] = holding.tested(split, coefficients)[split.test]
-    held_out = residuals, error, validated.parts
+    held_out = residuals, validated.parts
     return Trial(procedure, holding, model, terms, *held_out, refits, [model.size] * len(refits))
 
 
@@ -111,7 +105,7 @@ def _repeated_folds(sample: Sample, curves: Curves, rng: np.random.Generator) ->
     """
     design, fits = sample.design, list(curves.refits[:SUBSAMPLES])
     width = design.columns.shape[1]
-    work = PARTS * (1.5e5 + design.rows * width * (width + 40) / 25)
+    work = PARTS * FORWARD.work(design.rows, width, 0)
     more = max(PARTS * min(int(_WORK / work), _MOST_REPEATS) - SUBSAMPLES, 0)
     if sample.settings.max_terms and curves.cut_off:  # the F test knows no such limit
         splits = [fit.split for fit in fits]

@@ -19,6 +19,7 @@ from core.sample.design import Design, Layout
 from core.sample.splits import each_unit
 from core.sample.units import Units
 from core.settings import OPTIONS
+from core.sufficiency.corrections import FITTED
 from core.validation.evaluate import cross_validate
 
 
@@ -89,14 +90,15 @@ def test_ridges_short_cut_equals_refitting(rows, width, forced):
 
 
 def refitted_error(report, penalty):
-    """By plain refitting on the check's own folds, with its allowance for a slow series."""
+    """By plain refitting on the check's own folds, allowing for luck and a slow series."""
     design, found, squares = report.sample.design, report.assessment, []
     for split in found.trial.splits or each_unit(report.sample.units):
         x, y, root = design.x[split.train], design.y[split.train], design.root_weights[split.train]
         variances = np.cov(x.T / root, aweights=root**2, ddof=0).diagonal()
         slopes = np.linalg.solve(x.T @ x + np.diag(penalty * variances), x.T @ y)
         squares.extend((design.y - design.x @ slopes)[split.test] ** 2)
-    return np.mean(squares) * design.error_unit * np.exp(found.error.unseen)
+    luck = FITTED.optimism(design.rows) if found.trial.splits else 1
+    return np.mean(squares) * design.error_unit * np.exp(found.error.unseen) * luck
 
 
 @pytest.mark.parametrize("procedure", ["all", "ridge"])

@@ -8,8 +8,9 @@ from scipy import stats
 
 from core import Settings, check
 from core.check import Stages
+from core.sufficiency.holding import Holding
 from core.sufficiency.miniature import Miniature
-from core.sufficiency.tails import tail_length, top_influence
+from core.sufficiency.unseen import tail_length, top_influence
 
 
 def long_tailed(rows, seed=0):
@@ -49,8 +50,10 @@ def test_a_stand_in_of_full_size_is_a_plain_resample():
 def test_tail_length_is_the_log_of_the_mean_kurtosis():
     frame = long_tailed(300)
     kurtosis = stats.kurtosis(frame[["a", "b", "c"]], fisher=False).mean()
-    assert tail_length(Stages(frame, Settings("y")).sample) == pytest.approx(np.log(kurtosis / 3))
-    assert tail_length(Stages(np.sqrt(frame.rank()), Settings("y")).sample) == 0
+    found = [Stages(each, Settings("y")).sample for each in (frame, np.sqrt(frame.rank()))]
+    assert [tail_length(Holding.of(each)) for each in found] == pytest.approx(
+        [np.log(kurtosis / 3), 0]
+    )
 
 
 def test_top_influence_is_a_share_of_leverage_times_squared_held_out_error():
@@ -58,22 +61,16 @@ def test_top_influence_is_a_share_of_leverage_times_squared_held_out_error():
     found = Stages(frame, Settings("y", forced=("a", "b")))
     influence = sm.OLS(frame["y"], sm.add_constant(frame[["a", "b", "c"]])).fit().get_influence()
     each = influence.hat_matrix_diag * influence.resid_press**2
-    assert top_influence(found.sample, found.curves, 1) == pytest.approx(each.max() / each.sum())
+    assert top_influence(found.sample, found.curves) == pytest.approx(each.max() / each.sum())
 
 
-@pytest.mark.parametrize("goal", [{}, {"acceptable_error": 1.2}])
-def test_a_row_that_dominates_a_predictor_is_named_and_widens_the_range(goal):
+def test_a_row_that_dominates_a_predictor_is_named():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(300, 4)), columns=["a", "b", "c", "debt"])
     frame["y"] = frame["a"] + frame["b"] + rng.normal(size=300)
-    plain = check(frame, "y", **goal).assessment
+    assert check(frame, "y").assessment.lone_value is None
     frame.loc[41, "debt"] = 90.0
-    report = check(frame, "y", **goal)
-    needed = report.assessment.rows_needed
-
-    assert plain.lone_value is None and plain.rows_needed.high < 2.5 * plain.rows_needed.estimate
-    assert needed.high > 2.5 * needed.estimate
-    assert any(note.startswith("Row 42 holds 9") for note in report.notes)
+    assert any(note.startswith("Row 42 holds 9") for note in check(frame, "y").notes)
 
 
 def test_one_wild_fold_does_not_decide_the_expected_error():

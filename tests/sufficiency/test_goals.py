@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.calibration.populations import Synthetic
@@ -87,3 +88,24 @@ def test_error_at_refuses_what_it_cannot_answer():
     for rows in (0, "many", np.nan):
         with pytest.raises(InputError, match="must be a number"):
             report.error_at(rows)
+
+
+def test_a_wide_table_that_falls_short_says_at_least():
+    short = check(draw(Synthetic("tapering", 60, 0.6), 150), "y")
+    assert short.verdict == "insufficient" and short.assessment.rows_needed.high is None
+    assert short.wording.need.startswith("At least") and "Doubling" in short.wording.need
+    assert check(draw(Synthetic("sparse", 60, 0.6), 1500), "y").verdict == "sufficient"
+
+
+@pytest.mark.parametrize("effect", [0, 1.5])
+def test_a_factor_that_more_rows_would_admit_counts_if_it_matters(effect):
+    rng = np.random.default_rng(0)
+    place, x = rng.integers(120, size=150), rng.normal(size=150)
+    y = 2 * x + effect * rng.normal(size=120)[place] + rng.normal(size=150)
+    frame = pd.DataFrame({"place": [f"p{code}" for code in place], "x": x, "y": y})
+    report = check(frame, "y", independent=True)
+    assert "place" in report.sample.left_out
+    assert report.verdict == ("insufficient" if effect else "sufficient")
+    assert any("more rows would let it in" in note for note in report.notes) == bool(effect)
+    if effect:  # 120 levels take about ten rows each
+        assert report.assessment.rows_needed.estimate == pytest.approx(1200, rel=0.3)

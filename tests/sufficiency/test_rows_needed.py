@@ -1,12 +1,11 @@
-"""Rows needed and expected error against theory, and a quick slice of the calibration study."""
+"""Rows needed and expected error against theory."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.calibration import measures
 from benchmarks.calibration.populations import Synthetic
-from benchmarks.calibration.study import noise_verdicts, pilots
+from benchmarks.calibration.study import noise_verdicts
 from benchmarks.calibration.truth import truth_of
 from core import check
 
@@ -87,22 +86,6 @@ def test_a_thousand_useless_candidates_cost_rows():
     many = check(frame, "y").assessment.rows_needed.estimate
     few = check(frame, "y", frame.columns[:10]).assessment.rows_needed.estimate
     assert few < many < few * np.log(1000) / np.log(10)  # a false entry costs about 2·log(p)
-
-
-@pytest.mark.slow
-def test_calibration_slice():
-    populations = [
-        Synthetic("sparse", 10, 0.5, "correlated"),
-        Synthetic("tapering", 12, 0.7, "skewed", "heavy"),
-        Synthetic("dense", 8, 0.4, "factors", "unequal"),
-    ]
-    records = [pilots(each, truth_of(each), 12, fixed_sizes=()) for each in populations]
-    found = pd.DataFrame([record for each in records for record in each])
-    assert measures.sufficient(found, 0.25, 0.5) <= 0.03
-    assert measures.sufficient(found, 2) >= 0.85 and measures.sufficient(found, 4) >= 0.97
-    assert measures.median_factor(found) <= 1.2
-    assert 0.72 <= measures.range_covers(found) <= 0.92
-    assert 0.85 <= measures.interval_covers(found) <= 0.96
 
 
 @pytest.mark.parametrize(

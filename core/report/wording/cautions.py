@@ -11,6 +11,7 @@ from ...phrases import named, quoted
 from ...sample.sample import Sample
 from ...sample.survey import is_survey_weight, may_be_survey_weight
 from ...sufficiency.tails import LoneValue
+from ...sufficiency.unseen import AwaitedFactor
 from ...validation.curves import Curves
 
 _SEASONAL_SHARE = 0.1  # of the squared error, to be worth a note
@@ -60,6 +61,17 @@ def lone_value(sample: Sample, lone: LoneValue) -> Iterator[Note]:
         f"the rows needed less certain. Check that value, or {remedy}.",
         Weight.ADVICE,
         (lone.column,),
+    )
+
+
+def awaited_factor(awaited: AwaitedFactor) -> Iterator[Note]:
+    yield Note(
+        "awaited factor",
+        f'"{awaited.column}" has about {awaited.levels} categories, too many for these rows, but '
+        "it bears on the response and more rows would let it in. The rows needed allow for that: "
+        "leave it out of the predictors if you do not mean to use it.",
+        Weight.ADVICE,
+        (awaited.column,),
     )
 
 

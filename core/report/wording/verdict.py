@@ -444,6 +444,8 @@ class Wording:
         yield from (n for n in curves.notes if sample.procedure.selects or n.kind != "cut off")
         if found.obstacle:
             yield Note("no verdict", self.need)
+        if found.forecast and found.forecast.awaited:
+            yield from cautions.awaited_factor(found.forecast.awaited)
         if found.verdict and found.lone_value:
             yield from cautions.lone_value(sample, found.lone_value)
         y = sample.response

@@ -1,0 +1,72 @@
+"""What rehearsals on the sample's own rows cannot show, and how far off it may leave them.
+
+`python -m benchmarks.calibration.fit` fits these constants, and shows what each one is worth.
+A constant of 0 switches its correction off. The formulas take arrays too, for that fit.
+"""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+Z80, Z90 = NormalDist().inv_cdf(0.9), NormalDist().inv_cdf(0.95)
+_FURTHEST = 16  # leaning stops at four times the typical error
+_ROUNDING = 0.1  # in log rows: a narrower margin could vanish at two figures
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What a sample shows of how far its rehearsals can be trusted."""
+
+    rehearsed: float  # the rows that they ask for, at the default tolerance
+    to_come: float  # those over their sum with the sample's: near 1, nearly all is unseen
+    all_terms: float  # the log of how many times more it would take to fit every column
+    categorical: float  # share of the candidates' columns
+    unchosen: float  # the same
+    tails: float  # of the measured predictors: 0 if no longer than normal
+    influence: float  # the most influential row's share
+    variance: float  # of log rows, from what can be measured
+
+
+@dataclass(frozen=True)
+class Corrections:
+    overrun: float = 0.54  # rehearsals that ask for more than all the terms would take overrate it
+    levels: float = 1.5  # more rows bring rare categories and their small effects to light
+    tails: float = 0.04  # most samples lack a population's wildest rows
+    below: float = 0.84  # the further off the answer lies, the more it may be overrated
+    unchosen: float = 0.56  # a candidate that was not chosen may yet matter
+    influence: float = 1.5  # one row decides much, and the next such row may dwarf it
+    luck: float = 2.8  # parameters' worth that five folds still share with the choice of K1
+    choice: float = 7.4  # each term chosen makes the expected error less certain
+    few_rows: float = 79.0  # a small sample often lacks the population's rare large errors
+
+    def shift(self, signs: Signs) -> Any:
+        """To the log of the rows needed."""
+        # The answer moves towards that for all the terms, and never past it.
+        pull = np.where(signs.all_terms < 0, self.overrun, self.levels * signs.categorical)
+        return np.minimum(pull * signs.to_come, 1) * signs.all_terms + self.tails * signs.tails
+
+    def margins(self, signs: Signs) -> tuple[Any, Any]:
+        """The 80% range's ends below and above the estimate, in log rows."""
+        both = Z80**2 * signs.variance
+        unchosen = self.unchosen**2 * signs.unchosen * signs.to_come
+        below, influence = self.below * signs.to_come, self.influence * signs.influence
+        down, up = np.sqrt(both + below**2), np.sqrt(both + unchosen + influence**2)
+        return np.maximum(down, _ROUNDING), np.maximum(up, _ROUNDING)
+
+    def optimism(self, rows: Any) -> Any:
+        """The true error over that of five folds."""
+        return 1 + self.luck / rows
+
+    def inflation(self, terms: Any, rows: Any) -> Any:
+        """Of the expected error's variance."""
+        return 1 + self.choice * terms / rows
+
+    def leaning(self, margin: Any, tail: Any, rows: Any) -> Any:
+        """The margin above it in log error, from that below. `tail` is 2 for normal noise."""
+        lean = np.sqrt(np.maximum(tail / 2, 1) * (1 + self.few_rows / rows))
+        return np.clip(np.log(_FURTHEST), margin, lean * margin)
+
+
+FITTED = Corrections()

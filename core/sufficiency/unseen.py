@@ -1,0 +1,49 @@
+"""Signs that more rows would bring something that these rows cannot show."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import TINY
+from ..ess.clusters import one_way_anova
+from ..limits import MAX_LEVELS
+from ..sample.sample import Sample
+from ..validation.curves import Curves
+from .basis import unit_length
+from .holding import Holding
+
+_SURE = 0.01  # p value
+
+
+@dataclass(frozen=True)
+class AwaitedFactor:
+    """It has too many categories for these rows, but bears on what the model leaves."""
+
+    column: str
+    levels: int  # about how many there are, seen or not
+
+
+def awaited_factor(sample: Sample, curves: Curves) -> AwaitedFactor | None:
+    for factor in sample.wanting_rows:
+        anova = one_way_anova(np.nan_to_num(factor.values + 1).astype(np.int64), curves.residuals)
+        if anova.p_value < _SURE:
+            # Two rows share a category about once in as many times as there are categories.
+            levels = max((anova.n - 1) / (anova.size_weighted_mean_size - 1), anova.groups)
+            if levels <= MAX_LEVELS:
+                return AwaitedFactor(factor.name, round(levels))
+    return None
+
+
+def tail_length(holding: Holding) -> float:
+    """The log of the measured columns' mean kurtosis over the normal's 3; 0 for shorter tails."""
+    squares = unit_length(holding.design.columns[:, holding.held]) ** 2
+    kurtosis = len(squares) * float(np.vdot(squares, squares)) / max(len(holding.held), 1)
+    return math.log(max(kurtosis / 3, 1))
+
+
+def top_influence(sample: Sample, curves: Curves) -> float:
+    """The largest share that one row has in the error of the K1-term model's coefficients."""
+    basis, _ = curves.path.orthonormal(sample.design.columns, curves.k1)
+    influence = np.vecdot(basis, basis) * curves.residuals**2
+    return float(influence.max() / max(influence.sum(), TINY))

@@ -1,0 +1,59 @@
+"""A seeded slice of the calibration study: it meets the targets, and needs every correction."""
+
+from dataclasses import fields
+
+import pandas as pd
+import pytest
+
+from benchmarks.calibration import fit, measures
+from benchmarks.calibration.populations import Synthetic
+from benchmarks.calibration.study import pilots
+from benchmarks.calibration.truth import truth_of
+from core.sufficiency import learning
+from core.sufficiency.corrections import FITTED
+
+pytestmark = pytest.mark.slow
+
+POPULATIONS = [
+    Synthetic("sparse", 10, 0.5, "correlated"),
+    Synthetic("dense", 8, 0.4, "factors", "unequal"),
+    Synthetic("tapering", 8, 0.6, "categories"),
+    Synthetic("tapering", 20, 0.6, "skewed", "heavy"),
+    Synthetic("dense", 5, 0.5, "skewed", "skewed"),
+]
+
+
+@pytest.fixture(scope="module")
+def records():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(learning, "_WORK", learning._WORK / 6)  # many rough pilots beat a few fine
+        patch.setattr(Synthetic, "options", {"independent": True})
+        found = [pilots(each, truth_of(each), 10, fixed_sizes=(30, 50)) for each in POPULATIONS]
+        return pd.DataFrame([record for each in found for record in each])
+
+
+def test_the_slice_meets_the_studys_targets(records):
+    assert measures.sufficient(records, 0.25, 0.5) <= 0.01
+    assert measures.sufficient(records, 2) >= 0.85 and measures.sufficient(records, 4) >= 0.97
+    assert measures.median_factor(records) <= 1.2
+    assert 0.72 <= measures.range_covers(records) <= 0.92
+    assert 0.72 <= measures.mean_of(records, "acceptable covered") <= 0.92
+    assert 0.85 <= measures.interval_covers(records) <= 0.96
+    for times in (2, 4):
+        assert measures.mean_of(records, f"error at {times}") == pytest.approx(1, abs=0.05)
+
+
+def test_the_fit_rescores_pilots_as_a_check_does(records):
+    """So a correction that a check stops applying shows here."""
+    again, answered = fit.rescored(records, FITTED), records["estimate"] > 20
+    for column in ("estimate", "low", "high"):  # a check rounds them to two figures
+        said, expected = records[column][answered], again[column][answered]
+        assert list(said.clip(20)) == pytest.approx(list(expected.clip(20)), rel=0.051)
+    for column in ("error", "error low", "error high"):
+        assert list(records[column]) == pytest.approx(list(again[column]))
+
+
+def test_the_slice_is_worse_without_any_one_correction(records):
+    worth = fit.worth(records, FITTED)
+    assert worth.keys() == {each.name for each in fields(FITTED)}
+    assert min(worth.values()) > 1, worth

@@ -1,6 +1,6 @@
-"""Worked examples: one simulated trial, and public-domain tables that ship with statsmodels."""
+"""Worked examples: two simulated studies, and public-domain tables that ship with statsmodels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -53,16 +53,44 @@ _WHEAT_COLUMNS = {
 }
 
 
-def _wheat_trial() -> pd.DataFrame:
-    standard = simulate(WHEAT_TRIAL).frame.to_numpy().T
+HOSPITAL = Simulation(rows=240, candidates=10, true_terms=3, noise=1.2, prevalence=0.2, seed=5)
+
+_HOSPITAL_COLUMNS = {
+    "Readmitted": (0, 1, 0),
+    "Age": (66, 9, 0),
+    "Kidney function (eGFR)": (72, 16, 0),
+    "Heart rate": (78, 11, 0),
+    "Systolic pressure (mmHg)": (132, 17, 0),
+    "Body mass index": (28, 3.8, 1),
+    "Haemoglobin (g/L)": (132, 14, 0),
+    "Sodium (mmol/L)": (139, 3, 0),
+    "Potassium (mmol/L)": (4.3, 0.4, 1),
+    "Cholesterol (mmol/L)": (5.1, 0.9, 1),
+    "Temperature (°C)": (36.8, 0.35, 1),
+}
+
+
+def _in_units(
+    simulation: Simulation, columns: Mapping[str, tuple[float, float, int]]
+) -> pd.DataFrame:
+    standard = simulate(simulation).frame.to_numpy().T
     return pd.DataFrame(
         {
             name: np.round(mean + spread * values, decimals)
             for values, (name, (mean, spread, decimals)) in zip(
-                standard, _WHEAT_COLUMNS.items(), strict=True
+                standard, columns.items(), strict=True
             )
         }
     )
+
+
+def _wheat_trial() -> pd.DataFrame:
+    return _in_units(WHEAT_TRIAL, _WHEAT_COLUMNS)
+
+
+def _hospital() -> pd.DataFrame:
+    frame = _in_units(HOSPITAL, _HOSPITAL_COLUMNS)
+    return frame.assign(Readmitted=frame["Readmitted"].map({0: "no", 1: "yes"}))
 
 
 def _bundled(dataset: str, names: dict[str, str]) -> pd.DataFrame:
@@ -138,6 +166,13 @@ EXAMPLES: dict[str, Example] = {
         "Simulated: yield depends on nitrogen, weed cover, rainfall and sowing delay, plus noise.",
         Settings(response="Yield (kg/ha)"),
         _wheat_trial,
+    ),
+    "hospital": Example(
+        "Readmissions (simulated, yes or no)",
+        "Whether 240 patients came back within a month, from ten measurements at discharge.",
+        "Simulated: the risk depends on age, kidney function and heart rate. No real patients.",
+        Settings(response="Readmitted"),
+        _hospital,
     ),
     "voters": Example(
         "US voters, 1996 (a large survey)",

@@ -58,6 +58,17 @@ class Risks:
         """The Brier score of the true risks."""
         return float(self.information(1)[0, 0])
 
+    def floor_if_seen(self, share: float) -> float:
+        """The same where the predictors show only this share of the signal's variance."""
+        s, shares = self._coarse
+        unseen = math.sqrt(max(1 - share, 0)) * s
+        best = self.of_signal(math.sqrt(share) * s[:, None] + unseen) @ shares
+        return float(shares @ (best * (1 - best)))
+
+    @property
+    def _coarse(self) -> tuple[Floats, Floats]:
+        return _grid(min(0.125, 1 / max(self.slope, 1)), 6)
+
     @property
     def auc(self) -> float:
         cases, others = _SHARES * self._risks, _SHARES * (1 - self._risks)
@@ -84,7 +95,7 @@ class Risks:
         t is a standard normal that has nothing to do with the outcome.
         """
         a, b, c = (np.asarray(each, float)[..., None, None] for each in (intercept, along, across))
-        s, shares = _grid(min(0.125, 1 / max(self.slope, 1)), 6)
+        s, shares = self._coarse
         miss = chance(a + b * s[:, None] + c * _ACROSS) - self.of_signal(s)[:, None]
         excess: Floats = (miss * miss) @ _ACROSS_SHARES @ shares
         return excess

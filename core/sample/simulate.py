@@ -7,6 +7,9 @@ The predictors z are standard normal with one correlation between every pair, an
 with e and u standard normal. The table holds x, not z. `noise` is σ over the signal's standard
 deviation, so the true R² is 1/(1 + noise²). y has variance 1 whatever the recipe: the error of the
 mean alone is then always 1, and a chart's axis can hold still.
+
+With a `prevalence` the response is 1 where such a y, with logistic noise of the same spread, passes
+the threshold that gives that share of ones, and 0 elsewhere. That is a logistic model.
 """
 
 import math
@@ -21,6 +24,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..errors import InputError
 from ..settings import Settings
+from .risks import Risks, risks_with_slope
 
 Pattern = Literal["equal", "tapering", "dense"]
 
@@ -42,8 +46,11 @@ LIMITS: dict[str, tuple[float, float]] = {
     "icc": (0.0, 0.99),
     "autocorrelation": (0.0, 0.99),
     "seed": (0, 2**53 - 1),
+    "prevalence": (0.0, 0.999),
 }
 
+_LOGISTIC_SD = math.pi / math.sqrt(3)
+_RAREST = 0.001
 _BLOCK = 8  # columns drawn from one generator
 
 
@@ -64,6 +71,7 @@ class Simulation:
     icc: float = 0.5  # within a cluster, of the predictors and of the noise
     autocorrelation: float = 0.0  # AR(1) from row to row, of the predictors and of the noise
     seed: int = 0
+    prevalence: float = 0.0  # of the event, for a yes/no response; 0: the response is a number
 
     def __post_init__(self) -> None:
         for name, (low, high) in LIMITS.items():
@@ -75,6 +83,11 @@ class Simulation:
                     f"The simulation's {name} must be {kind} from {low:,} to {high:,}, "
                     f"not {value!r}."
                 )
+        if self.prevalence and (self.curvature or self.prevalence < _RAREST):
+            raise InputError(
+                f"A simulated yes/no response takes a prevalence of at least {_RAREST}, and no "
+                "curvature."
+            )
         if self.pattern not in PATTERNS:
             raise InputError(
                 f"The simulation's pattern must be one of {', '.join(PATTERNS)}, "
@@ -166,6 +179,37 @@ class Truth:
 
 
 @dataclass(frozen=True, eq=False)
+class YesNoTruth(Truth):
+    """Coefficients and models are of the log odds, and errors are Brier scores."""
+
+    risks: Risks
+
+    @property
+    def direction(self) -> Floats:
+        """The coefficients that give the signal a variance of 1."""
+        return self.coefficients / (self.risks.slope or 1.0)
+
+    @property
+    def variance(self) -> float:
+        return self.risks.prevalence * (1 - self.risks.prevalence)
+
+    @property
+    def floor(self) -> float:
+        among, link = self._moments()[0][0], self.correlations @ self.direction
+        return self.risks.floor_if_seen(float(link @ np.linalg.solve(among, link)))
+
+    def error(
+        self, intercept: ArrayLike, linear: ArrayLike, squares: ArrayLike | None = None
+    ) -> Floats:
+        if np.any(squares):
+            raise InputError("The exact error of a logistic model with squares is not known.")
+        slopes, among = np.asarray(linear, dtype=float), self._moments()[0][0]
+        along = slopes @ self.correlations @ self.direction
+        across = np.sqrt(np.maximum(((slopes @ among) * slopes).sum(axis=-1) - along**2, 0))
+        return self.risks.floor + self.risks.excess(intercept, along, across)
+
+
+@dataclass(frozen=True, eq=False)
 class Simulated:
     frame: pd.DataFrame
     settings: Settings
@@ -181,6 +225,8 @@ def simulate(simulation: Simulation) -> Simulated:
     noise, shared, own = draws[:, 0], draws[:, 1:2], draws[:, 2:]
     z = np.sqrt(simulation.correlation) * shared + np.sqrt(1 - simulation.correlation) * own
     y = z @ truth.coefficients + truth.square_coefficient * (z[:, 0] ** 2 - 1) + truth.noise * noise
+    if isinstance(truth, YesNoTruth):
+        y = truth.risks.events(z @ truth.direction, noise)
     if simulation.predictor_noise > 0:
         z = z + simulation.predictor_noise * _normals(simulation.seed, 2, rows, candidates)
 
@@ -212,9 +258,12 @@ def population(simulation: Simulation) -> Truth:
         scale = np.sqrt(r2 * (1 - simulation.curvature) / (effects @ correlations @ effects))
         coefficients = effects * scale + 0.0  # no negative zeros
         square, noise = math.sqrt(r2 * simulation.curvature / 2), simulation.noise * math.sqrt(r2)
-    return Truth(
-        simulation.names, coefficients, square, correlations, noise, simulation.predictor_noise
-    )
+    names, blur = simulation.names, simulation.predictor_noise
+    if not simulation.prevalence:
+        return Truth(names, coefficients, square, correlations, noise, blur)
+    slope = _LOGISTIC_SD / simulation.noise if simulation.true_terms else 0.0
+    risks, log_odds = risks_with_slope(slope, simulation.prevalence), _LOGISTIC_SD / noise
+    return YesNoTruth(names, coefficients * log_odds, 0.0, correlations, _LOGISTIC_SD, blur, risks)
 
 
 def autoregress(innovations: Floats, correlation: float) -> Floats:

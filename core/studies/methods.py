@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..errors import InputError
+from ..family import Logistic
 from ..progress import Progress, silent
-from ..sample.simulate import Simulation, population
+from ..sample.simulate import Simulation, population, simulate
 from ..teaching.marking import Marked, mark
 from ..teaching.repeat import replicas, run_each
 from ..validation.trace import press
@@ -84,8 +86,10 @@ def compare_methods(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Comparison:
-    """Run every method on the same `repeats` samples."""
-    results = np.array(run_each(_one_sample, replicas(simulation, repeats), jobs, progress))
+    """Run every method on the same `repeats` samples, less any that have only one outcome."""
+    drawn = run_each(_one_sample, replicas(simulation, repeats), jobs, progress)
+    if not len(results := np.array([one for one in drawn if one])):
+        raise InputError("No sample held both outcomes. Raise the rows or the prevalence.")
     outcomes = {method: Outcomes(*results[:, row].T) for row, method in enumerate(METHODS)}
     return Comparison(simulation, outcomes)
 
@@ -94,8 +98,9 @@ def choices(marked: Marked) -> dict[str, tuple[int, float]]:
     """Each method's k, and the error that it claims."""
     sample, curves, path = marked.sample, marked.curves, marked.curves.path
     split, loo, third = curves.split, curves.cross_validation, curves.subsample
-    fixed_order = press(sample, curves)
+    fixed_order = _fixed_order(marked)
     f_test = min(curves.f_test_terms, path.steps)
+    left = sample.design.family.residuals(path.coefficients(f_test)[-1], sample.design.columns)
     spare_rows = max(sample.rows - path.ranks[f_test], 1)
     return {
         "split": (split.k1, split.s1) if split else (0, curves.in_sample.baseline),
@@ -103,12 +108,28 @@ def choices(marked: Marked) -> dict[str, tuple[int, float]]:
         "subsample": (third.k1, third.s1),
         "paper_subsample": (third.paper_k1, third.paper_s1),
         "press": (int(fixed_order.argmin()), float(fixed_order.min())),
-        "f_test": (f_test, float(path.rss[f_test] * sample.design.error_unit / spare_rows)),
+        "f_test": (f_test, float(left @ left * sample.design.error_unit / spare_rows)),
         "best": (int(marked.models.true_error.argmin()), float(marked.models.true_error.min())),
     }
 
 
+def _fixed_order(marked: Marked) -> Floats:
+    """PRESS. A logistic model leaves each row out by one Newton step."""
+    design, path = marked.sample.design, marked.curves.path
+    if not isinstance(family := design.family, Logistic):
+        return press(marked.sample, marked.curves)
+    ranks = path.ranks[: marked.curves.max_terms + 1]
+    solver, log_odds = family.solver(design.columns, path.pivots[: ranks[-1]]), []
+    for rank in ranks:
+        solver.fit(solver.prior[:rank])
+        log_odds.append(solver.left_out())
+    error: Floats = (family.residuals_at(np.array(log_odds), design.columns) ** 2).mean(axis=1)
+    return error
+
+
 def _one_sample(simulation: Simulation) -> list[tuple[float, ...]]:
+    if simulation.prevalence and simulate(simulation).frame["y"].nunique() < 2:
+        return []
     marked = mark(simulation)
     models, chosen = marked.models, choices(marked)
     return [

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
 from core import InputError, Simulation, simulate
 from core.sample.simulate import PATTERNS, population
@@ -121,3 +122,33 @@ def test_the_settings_declare_the_structure():
 def test_a_bad_recipe_is_refused_by_name(field, value):
     with pytest.raises(InputError, match=field):
         Simulation(**{field: value})
+
+
+def test_a_recipe_of_the_last_release_gives_the_same_sample():
+    recipe = Simulation(80, 4, 2, "tapering", 0.3, 0.2, 0.5, 0.1, 0.4, 5, 0.3, 0.2, 7)
+    assert simulate(recipe).frame.loc[79, ["y", "x4"]].tolist() == pytest.approx(
+        [-1.25708343384902, -0.7919032518545175], rel=1e-12
+    )
+
+
+@pytest.mark.parametrize("more", [{}, {"predictor_noise": 0.7}, {"true_terms": 0}])
+def test_a_yes_no_response_has_its_prevalence_and_its_exact_brier_scores(more):
+    recipe = Simulation(100_000, 4, correlation=0.3, noise=1.0, prevalence=0.2, **more)
+    drawn = simulate(recipe)
+    y, x = drawn.frame["y"], sm.add_constant(drawn.frame[list(recipe.names)].to_numpy())
+    assert set(y) == {0, 1}
+    assert y.mean() == pytest.approx(0.2, abs=0.004)
+    best = sm.Logit(y, x).fit(disp=0).params.to_numpy()
+    if not recipe.predictor_noise:
+        assert best[1:] == pytest.approx(drawn.truth.coefficients, abs=0.04)
+    assert drawn.truth.error(best[0], best[1:]) == pytest.approx(drawn.truth.floor, rel=0.001)
+    for model in (best, np.array([-1, 0.5, 0, 0, 2])):
+        brier = ((y - 1 / (1 + np.exp(-x @ model))) ** 2).mean()
+        assert drawn.truth.error(model[0], model[1:]) == pytest.approx(brier, rel=0.02)
+
+
+def test_a_yes_no_response_keeps_the_recipes_predictors_and_refuses_curvature():
+    plain, yes_no = (simulate(Simulation(prevalence=share)).frame for share in (0.0, 0.3))
+    assert plain.drop(columns="y").equals(yes_no.drop(columns="y"))
+    with pytest.raises(InputError, match="no curvature"):
+        Simulation(prevalence=0.3, curvature=0.5)

@@ -30,6 +30,12 @@ _CONTROLS: dict[str, tuple[str, Sequence[Any], str]] = {
         (*_TENTHS[1:9], 1.0, 1.2, 1.5, 2.0, 3.0, 5.0),
         "Random scatter in the response. At 1 it is as large as the signal (R² 0.5).",
     ),
+    "prevalence": (
+        "Yes/no response: share of events",
+        (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5),
+        "0: the response is a number. Above 0 it is yes or no, the model is logistic, and errors "
+        "are Brier scores. A noise of 1 then gives an AUC near 0.86, and 2 near 0.73.",
+    ),
     "pattern": (
         "Pattern of effects",
         PATTERNS,
@@ -41,7 +47,7 @@ _CONTROLS: dict[str, tuple[str, Sequence[Any], str]] = {
         "Curvature",
         _TENTHS[:11],
         "The share of the signal that lies in x1². Above 0, x1² is one more real term, and every "
-        "square is a candidate, which doubles their number.",
+        "square is a candidate, which doubles their number. Not for a yes/no response.",
     ),
     "predictor_noise": (
         "Noise on the candidates",
@@ -71,7 +77,7 @@ _WORDS = f"""
 - The **F test** is the usual test of whether one more term helps. It keeps terms while p < 0.05.
 - **The paper** is *{PAPER}*. Its Figure 5 shows three shapes of the held-out error, (a) to (c).
 """
-_MODEL = ("pattern", "correlation", "curvature", "predictor_noise")
+_MODEL = ("prevalence", "pattern", "correlation", "curvature", "predictor_noise")
 _STRUCTURE = ("weight_spread", "cluster_size", "icc", "autocorrelation")
 _DEFAULTS = asdict(Simulation())
 
@@ -83,7 +89,9 @@ def simulation_controls(
 
     def draw(fields: tuple[str, ...]) -> None:
         for field in fields:
-            _control(field, key=prefix + field, on_change=on_slide, **kept(in_url))
+            off = field == "curvature" and bool(st.session_state.get(prefix + "prevalence"))
+            redraw = None if field == "prevalence" else on_slide  # it changes another control
+            _control(field, key=prefix + field, on_change=redraw, disabled=off, **kept(in_url))
 
     def is_set(field: str) -> bool:
         key, default = prefix + field, _DEFAULTS[field]
@@ -102,8 +110,8 @@ def simulation_controls(
 
 def as_set(prefix: str) -> Simulation:
     """The simulation that the controls stand at, without drawing them."""
-    state = st.session_state
-    return Simulation(**{field: state.get(prefix + field, v) for field, v in _DEFAULTS.items()})
+    recipe = {field: st.session_state.get(prefix + field, v) for field, v in _DEFAULTS.items()}
+    return Simulation(**recipe | {"curvature": 0.0} if recipe["prevalence"] else recipe)
 
 
 def _control(field: str, **widget: Any) -> Any:

@@ -1,5 +1,7 @@
 """One simulated sample's results, drawn over the truth."""
 
+import math
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -8,9 +10,10 @@ from ...report.figures import style
 from ...report.figures.curves import held_out_error, off_scale
 from ...report.figures.style import IN_SAMPLE, NEUTRAL, TRUTH, Spec
 from ...report.wording.verdict import number
+from ...sample.simulate import YesNoTruth
 from ..marking import Marked
 
-# A simulated response has variance 1, so these ranges suit every recipe and can hold still.
+# In units of the response's variance, so that they suit every recipe and can hold still.
 ERROR_RANGE = [0, 1.5]
 _WIDE_RANGE = [0, 2.5]  # for pure noise and dependent rows, whose true error climbs past 1
 _LOG_ERROR_RANGE = [-2.3, 0.6]
@@ -48,14 +51,18 @@ def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figu
     layout.height = _HEIGHT
     layout.xaxis.dtick = 1 if last <= 8 else None
     layout.xaxis.range = [-0.03 * last, 1.03 * last]
+    unit = round(marked.truth.variance, 9)
     if logarithmic:
+        span = [end + math.log10(unit) for end in _LOG_ERROR_RANGE]
         layout.yaxis.update(
-            type="log", range=_LOG_ERROR_RANGE, tickvals=[0.01, 0.03, 0.1, 0.3, 1, 3]
+            type="log", range=span, tickvals=[0.003, 0.01, 0.03, 0.1, 0.3, 1, 3][unit == 1 :]
         )
     else:
         plain = marked.real_terms and marked.sample.units.structure == "independent"
-        low, high = layout.yaxis.range = ERROR_RANGE if plain else _WIDE_RANGE
-        layout.yaxis.dtick = 0.5
+        low, high = layout.yaxis.range = [
+            unit * end for end in (ERROR_RANGE if plain else _WIDE_RANGE)
+        ]
+        layout.yaxis.dtick = 0.5 if unit == 1 else None
         if error.max() > high:
             chart.add_trace(off_scale(error, (low, high)) | {"name": "Truth is higher"})
     return chart
@@ -78,7 +85,8 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
         ]
     )
     real = marked.models.real[:k1]
-    hover = "%{x}: %{y:.2f}"
+    hover, yes_no = "%{x}: %{y:.2f}", isinstance(truth, YesNoTruth)
+    reach = max(1.5 * np.abs(truth.coefficients).max(), 2) if yes_no else 1
     effects = {name: value for name, value in true.items() if value}
     fill = {"color": style.translucent(TRUTH, 0.5)}
     bars = {"type": "bar", "x": list(effects), "y": list(effects.values()), "marker": fill}
@@ -95,7 +103,7 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
         title="The model at K1",
         look_for="A bar with no mark is a real term that was missed.",
         x_title="Candidate",
-        y_title="Coefficient",
+        y_title="Log odds ratio" if yes_no else "Coefficient",
         height=_HEIGHT,
         xaxis={
             "type": "category",
@@ -105,10 +113,10 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
             "nticks": 6,
         },
         yaxis={
-            "range": _COEFFICIENT_RANGE,
+            "range": [reach * end for end in _COEFFICIENT_RANGE],
             "zeroline": True,
             "zerolinecolor": NEUTRAL,
-            "dtick": 0.5,
+            "dtick": None if yes_no else 0.5,
         },
         **style.ROOM_FOR_FLAG,
     )
@@ -129,9 +137,10 @@ def reading(marked: Marked) -> str:
     ends = "is still falling" if 0 < k1 == curves.max_terms else "stops falling"
     fitted, s1, floor = curves.in_sample.d[k1], curves.cross_validation.s1, marked.truth.floor
     luck = "; measured errors can, by fitting this sample's luck" * bool(min(fitted, s1) < floor)
+    error = "Brier score" if isinstance(marked.truth, YesNoTruth) else "error"
     return (
         f"The held-out error {ends} at K1 = {counted(k1, 'term')}: {chosen}. "
-        f"That model's error is {number(fitted)} on the fitted rows, S1 = {number(s1)} on "
+        f"That model's {error} is {number(fitted)} on the fitted rows, S1 = {number(s1)} on "
         f"held-out rows, and truly {number(marked.true_error[k1])}. No true error can get under "
         f"the noise floor of {number(floor)}{luck}."
     )

@@ -4,6 +4,7 @@ Each plan's rows are drawn in full, as a table, and go through the stages that g
 model. That model is scored on fresh rows. Nothing here uses the plan's own population.
 """
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -84,10 +85,13 @@ def draw(given: Assumptions, rows: int, size: int, rng: np.random.Generator):
 def stages_of(given: Assumptions, rows: int, rng: np.random.Generator) -> Stages:
     x, y, _ = draw(given, rows, given.cluster_size, rng)
     frame = pd.DataFrame(x).add_prefix("x").assign(y=y)
+    settings = Settings(
+        "y", procedure=given.procedure, family="logistic" if given.auc else "linear"
+    )
     if given.cluster_size == 1:
-        return Stages(frame, Settings("y", procedure=given.procedure, independent=True))
+        return Stages(frame, replace(settings, independent=True))
     frame["cluster"] = np.arange(rows) // given.cluster_size
-    return Stages(frame, Settings("y", procedure=given.procedure, group="cluster"))
+    return Stages(frame, replace(settings, group="cluster"))
 
 
 def coefficients_of(stages: Stages) -> np.ndarray:

@@ -14,6 +14,7 @@ from ..phrases import named, quoted
 from ..settings import Settings
 from .filling import Filler
 from .gaps import completed
+from .outcome import loosely
 from .past import Continuation, Past
 from .terms import Term
 from .variables import Variable, read_date, read_factor, read_number
@@ -78,12 +79,12 @@ class Input:
         known = {level: code for code, level in enumerate(levels)}
         coded = self.kind.codes_of_levels.items()
         known = {code: known[label] for code, label in coded if label in known} | known
-        known = {_loosely(level): code for level, code in known.items()} | known
+        known = {loosely(level): code for level, code in known.items()} | known
         given, values = read_factor(frame, name), np.full(len(frame), np.nan)
         for code, level in enumerate(given.levels or ()):
             rows = given.values == code
-            values[rows] = known.get(level, known.get(_loosely(level), self.fill))
-            if level not in known and _loosely(level) not in known:
+            values[rows] = known.get(level, known.get(loosely(level), self.fill))
+            if level not in known and loosely(level) not in known:
                 said = f"{quoted(level)} is a new level of {quoted(name)}"
                 notes.add(rows, f"{said}, taken as {self._usual}.")
         if self.kind.gaps_are_a_level:
@@ -200,12 +201,3 @@ class Encoder:
             variables[name] = each.tamed(variables[name], functions[name], notes)
         columns = [term.values(variables) for term in self.terms]
         return np.concatenate([np.empty((0, len(notes))), *columns]).T
-
-
-def _loosely(level: str) -> str:
-    """So that "Yes ", "yes" and "YES" find a level, as do "1.0" and "1"."""
-    text = level.strip().casefold()
-    try:
-        return f"{float(text):.15g}"
-    except ValueError:
-        return text

@@ -136,8 +136,8 @@ def read_response(frame: pd.DataFrame, settings: Settings) -> Variable:
             word = held.iloc[int(is_word.argmax())]
             what = "dates" if column.kind == "date" else f'text, such as "{word}"'
             raise InputError(
-                f'The response "{name}" holds {what}. A linear regression predicts a number: '
-                "choose a numeric column, or code a yes/no answer as 1 and 0."
+                f'The response "{name}" holds {what}. SampleCheck predicts a number or a yes/no '
+                "outcome: choose a numeric column, or one with just two values."
             )
     if (
         column.kind != "number"

@@ -20,13 +20,17 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
     here, size = report.sample.rows, report.wording.size
     goal, logged = report.assessment.goal, report.sample.settings.log_response
 
+    in_units = "as a factor" if logged else "±"
+
     def typical(mean_square: ArrayLike) -> Floats:
+        if report.sample.outcome:
+            return np.asarray(mean_square, float)
         root: Floats = np.sqrt(mean_square)
         return np.exp(np.minimum(root, 20)) if logged else root
 
     def level(mean_square: float, name: str, colour: str, dash: str) -> Spec:
         y = typical([mean_square] * 2)
-        name = f"{name}, {size(mean_square)}"
+        name = f"{name}, {size(mean_square, article='')}"
         return style.line([first, last], y, name, colour, dash=dash, hoverinfo="skip")
 
     landmarks = [n for n in (here, here + more_rows, needed.low, needed.high, needed.estimate) if n]
@@ -90,7 +94,7 @@ def learning_curve(report: Result, more_rows: int = 0) -> go.Figure | None:
         look_for="The error on new data falls as rows are added, ever more slowly. There are "
         "enough once it is under the green dotted line; the shading is an 80% range for where.",
         x_title="Rows in the sample (log scale)",
-        y_title="Typical error, as a factor" if logged else "Typical error, ±",
+        y_title="Brier score" if report.sample.outcome else f"Typical error, {in_units}",
         height=420,
         xaxis={
             "type": "log",

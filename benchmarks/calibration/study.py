@@ -60,7 +60,8 @@ def pilots(
 def _error_alone(frame: pd.DataFrame, options: dict[str, Any]) -> Report:
     """A check without its rehearsals, which take most of the time."""
     stages = Stages(frame, Settings("y", **options))
-    return Report(stages.sample, stages.curves, assess_error(stages.sample, stages.curves), None)
+    stages.assessment = assess_error(stages.sample, stages.curves)
+    return stages.report
 
 
 def _ends(needed: RowsNeeded | None) -> tuple[float, float, float]:

@@ -96,7 +96,7 @@ def is_tidy(column: ScannedColumn, scan: Scan) -> bool:
 def _named_as_group(column: ScannedColumn, scan: Scan) -> bool:
     """Four regions are an ordinary factor, unless each is followed over time."""
     if column.meaning != "place":
-        return column.meaning == "sampled"
+        return column.meaning == "sampled" and _alone(column) < 0.95
     many = len(column.sizes) >= FEWEST_LEVELS and _alone(column) < 0.5
     return many or panel_time(scan, column.codes) is not None
 

@@ -140,9 +140,10 @@ def _copies(sample: Sample) -> RowPlan:
 
 def _stay_the_same(frame: pd.DataFrame, plan: RowPlan, grouping: Grouping) -> bool:
     """Whether groups that were found are too few to stand for others, or are all that there are."""
-    fits = frame[grouping.column.name].nunique() <= min(MAX_LEVELS, MAX_CELLS / (2 * len(frame)))
+    levels = frame[grouping.column.name].nunique()
+    fits = levels <= min(MAX_LEVELS, MAX_CELLS / (2 * len(frame)))
     whole = grouping.is_place and fits and (plan.time is None or _goes_on(frame, plan))
-    return len(grouping.column.sizes) < FEWEST_GROUPS or whole
+    return levels < FEWEST_GROUPS or whole
 
 
 def _goes_on(frame: pd.DataFrame, plan: RowPlan) -> bool:

@@ -10,9 +10,9 @@ import numpy as np
 from ..arrays import Floats
 from ..models.procedure import Procedure
 from ..sample.design import Design, Layout
-from ..sample.units import Units
+from ..sample.units import FEWEST_GROUPS, Units
 from ..sufficiency.population import Rehearsable
-from ..sufficiency.rows_needed import FEWEST_GROUPS, FEWEST_TO_JUDGE
+from ..sufficiency.rows_needed import FEWEST_TO_JUDGE
 from ..validation.evaluate import Chosen, recommend
 
 Spread = Literal["tapering", "few", "equal"]

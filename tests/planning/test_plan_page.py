@@ -1,20 +1,15 @@
 """The Plan page, without a browser."""
 
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from core import plan
 from ui.lab import turns
-from ui.plan.controls import link_to
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
-REHEARSED = [
-    {"predictors": 6, "r2": 0.5, "cluster_size": 4, "icc": 0.2, "predictor_icc": 1},
-    {"predictors": 8, "auc": 0.8, "prevalence": 0.355, "odds_ratio": 1.5, "alpha": 0.01},
-    {"predictors": 8, "r2": 0.5, "procedure": "ridge"},
-]
 
 
 @pytest.fixture(autouse=True)
@@ -37,16 +32,31 @@ def test_it_opens_on_an_answer_that_follows_the_slider():
 
 
 @pytest.mark.parametrize(
-    "options",
+    ("query", "options"),
     [
-        {"predictors": 137, "r2": 0.42, "sd": 12.5, "acceptable_error": 10, "dropout": 0.15},
-        *(pytest.param(options, marks=pytest.mark.slow) for options in REHEARSED),
+        (
+            "predictors=137&r2=0.42&sd=12.5&acceptable_error=10&dropout=0.15",
+            {"predictors": 137, "r2": 0.42, "sd": 12.5, "acceptable_error": 10, "dropout": 0.15},
+        ),
+        (
+            "sd=10&acceptable_error=8&r2_unknown=true&power=0.9",
+            {"predictors": 10, "sd": 10, "acceptable_error": 8, "power": 0.9},
+        ),
+        pytest.param(
+            "r2=0.5&cluster_size=4&icc=0.2&whole_clusters=true",
+            {"predictors": 10, "r2": 0.5, "cluster_size": 4, "icc": 0.2, "predictor_icc": 1},
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "response=Yes or no&auc=0.8&prevalence=0.355&odds_ratio=1.5&alpha=0.01",
+            {"predictors": 10, "auc": 0.8, "prevalence": 0.355, "odds_ratio": 1.5, "alpha": 0.01},
+            marks=pytest.mark.slow,
+        ),
     ],
-    ids=str,
 )
-def test_a_link_opens_the_librarys_plan(options):
+def test_a_link_opens_the_librarys_plan(query, options):
     found = plan(**options)
-    app = opened(**link_to(found.given))
+    app = opened(**{f"plan_{name}": value for name, value in parse_qsl(query)})
     assert (app.title[0].value, app.code[0].value) == (found.wording.title, found.paragraph)
 
 

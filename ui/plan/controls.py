@@ -1,6 +1,7 @@
 """The Plan page's controls. Each is kept in the address bar, so a plan is a link."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
@@ -232,17 +233,24 @@ def as_set() -> Assumptions:
     return Assumptions.of(**chosen)
 
 
-def link_to(given: Assumptions) -> dict[str, str]:
-    """The query that opens the page at these assumptions."""
-    values = {name: getattr(given, name, None) for name in _DEFAULTS}
-    values["whole_clusters"] = given.predictor_icc == 1
-    values["response"] = _YES_NO if given.prevalence else None
-    if values["procedure"] != _DEFAULTS["procedure"]:
-        values["procedure"] = PROCEDURES[given.procedure].title  # a link holds what is shown
-    chosen = {name: v for name, v in values.items() if v not in (None, _DEFAULTS[name])}
-    return {
-        PREFIX + name: "true" if value is True else str(value) for name, value in chosen.items()
+def open_at(given: Assumptions) -> None:
+    """Go to the page, with every control at these assumptions.
+
+    The query alone would leave an earlier plan's values where these are the defaults, and the
+    session's state alone would not reach the address bar.
+    """
+    values = asdict(given) | {
+        "response": _YES_NO if given.prevalence else None,
+        "whole_clusters": given.predictor_icc == 1,
+        "r2_unknown": given.r2 is None and not given.prevalence,
     }
+    query = {}
+    for name, default in _DEFAULTS.items():
+        value = st.session_state[PREFIX + name] = default if values[name] is None else values[name]
+        if value != default:
+            shown = PROCEDURES[value].title if name == "procedure" else str(value)
+            query[PREFIX + name] = "true" if value is True else shown
+    st.switch_page("pages/plan.py", query_params=query)
 
 
 def _is_yes_no() -> bool:

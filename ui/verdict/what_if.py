@@ -12,7 +12,7 @@ from core.report.wording.verdict import DROPPING_FLATTERS
 from core.settings import Settings
 from ui.common import results, state
 from ui.common.widgets import escape, say, show_chart, show_error
-from ui.plan.controls import link_to
+from ui.plan.controls import open_at
 
 _TOLERANCES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5)
 
@@ -22,14 +22,13 @@ def assumed_signal() -> None:
     report = results.report()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _assumed_r2()
-        if given := assumptions_after(report.sample, report.assessment):
-            st.page_link(
-                "pages/plan.py",
-                label="Or open the full plan, with this model filled in",
-                help="Unless you type an R², it starts from half of what these rows could hide.",
-                icon=":material/arrow_forward:",
-                query_params=link_to(given),
-            )
+        given = assumptions_after(report.sample, report.assessment)
+        if given and st.button(
+            "Or open the full plan, filled in",
+            help="Unless you type an R², it starts from half of what these rows could hide.",
+            icon=":material/arrow_forward:",
+        ):
+            open_at(given)
 
 
 def _assumed_r2() -> None:

@@ -1,3 +1,5 @@
+from urllib.parse import parse_qs, urlsplit
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
@@ -25,13 +27,15 @@ def test_a_slider_moves_the_plan_and_its_link_reopens_it(server, new_page, settl
 def test_a_pilot_with_no_signal_replaces_an_earlier_plan(server, page, settle, go_to, tmp_path):
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(40, 4)), columns=list("abcy"))
     noise.to_csv(file := tmp_path / "pilot.csv", index=False)
-    page.goto(f"{server}/plan?plan_predictors=30&plan_dropout=0.2")
+    page.goto(f"{server}/plan?plan_predictors=30&plan_dropout=0.2&plan_effect=0.77")
     expect(page.get_by_role("heading", name="Recruit")).to_be_visible()
     go_to(page, "Verdict")
     page.get_by_text("Expect errors").first.wait_for()
     page.locator("input[type=file]").first.set_input_files(file)
-    page.get_by_role("link", name="open the full plan").click()
+    page.get_by_role("button", name="open the full plan").click()
     expect(page.get_by_text("with 3 candidate parameters, to be fitted by forward")).to_be_visible()
     settle(page)
-    expect(page.get_by_role("heading", name="Plan for about")).to_be_visible()
-    expect(page.get_by_test_id("stSidebar")).to_be_hidden(timeout=5000)
+    assert page.get_by_role("heading", level=1).text_content().startswith("Plan for about")
+    assert page.get_by_text("f² = 0.77").count() == 0
+    linked = parse_qs(urlsplit(page.url).query)
+    assert set(linked) == {"plan_predictors", "plan_r2", "plan_procedure", "plan_sd"}

@@ -27,11 +27,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def within_tolerance(tolerance: float, error: str = "squared error") -> str:
+def within_tolerance(tolerance: float, error: str = "squared error", these: str = "these") -> str:
     """Ends "Enough means…"."""
     return (
-        f"that {error} is within {tolerance * 100:g}% of the best that these candidates allow, and "
-        f"that the model captures at least {100 - tolerance * 100:g}% of what they can explain"
+        f"that {error} is within {tolerance * 100:g}% of the best that {these} candidates allow, "
+        f"and that the model captures at least {100 - tolerance * 100:g}% of what they can explain"
     )
 
 

@@ -51,8 +51,13 @@ class Assessment:
         if (forecast := self.forecast) is None:
             return self
         needed = forecast.rows_needed(settings)
-        verdict = needed.verdict_for(forecast.rows) if self.signal.found else self.verdict
+        verdict = needed.verdict_for(forecast.rows) if self.predicts else self.verdict
         return replace(self, verdict=verdict, goal=forecast.goal(settings), rows_needed=needed)
+
+    @property
+    def predicts(self) -> bool:
+        """Whether there is a signal and a model that uses it: rows needed rest on its R²."""
+        return self.signal.found and len(self.term_numbers) > 0
 
     @property
     def learning(self) -> LearningCurve | None:
@@ -123,10 +128,10 @@ def assess_error(sample: Sample, curves: Curves, progress: Progress = silent) ->
 
 def assess(sample: Sample, curves: Curves, progress: Progress = silent) -> Assessment:
     found, rehearsal_rng = assess_error(sample, curves, progress), _generators(sample)[1]
-    signal, dependence, supposed = found.signal, found.dependence, sample.settings.assumed_r2
-    if found.obstacle or not (signal.found or supposed):
+    dependence, supposed = found.dependence, sample.settings.assumed_r2
+    if found.obstacle or not (found.predicts or supposed):
         return found
-    if supposed and not signal.found:
+    if supposed and not found.predicts:
         forecast = supposed_forecast(sample, curves, supposed, dependence, rehearsal_rng, progress)
     else:
         forecast = observed_forecast(

@@ -48,3 +48,22 @@ def test_merging_keeps_the_order_and_notes_that_differ():
         Note("other", ""),
     ]
     assert [note.text for note in by_weight(notes)] == ["grave", '"a" and "{c}" are odd.', "two"]
+
+
+def test_the_headline_says_what_the_count_of_terms_means(frame):
+    plenty, few = (check(frame, "y", tolerance=each).wording for each in (0.9, 0.001))
+    assert plenty.headline.startswith("Enough: 60 rows find 1 of 2 terms worth keeping.")
+    assert few.headline.startswith("Not enough yet: 60 rows give a rough model of 1 term.")
+
+
+def test_a_signal_that_no_model_can_use_gets_no_rows_needed():
+    """One row holds the whole relation: the test sees it, but it cannot be predicted held out."""
+    table = pd.DataFrame(np.random.default_rng(2).normal(size=(100, 2)), columns=["x", "y"])
+    table["y"] -= np.polyval(np.polyfit(table["x"][1:], table["y"][1:], 1), table["x"])
+    table["y"] -= 0.1 * table["x"]
+    table.loc[0] = 15.0, 15.0
+    report = check(table, "y", independent=True)
+    assert (report.assessment.signal.found, report.k1) == (True, 0)
+    assert (report.verdict, report.to_dict()["rows_needed"]) == ("no signal", None)
+    assert "a trace of a relation" in report.wording.headline
+    assert "no evidence" not in report.methods

@@ -94,9 +94,15 @@ def _selection(report: Result) -> Iterator[str]:
             yield f"This gave {counted(report.k1, 'term') if names else 'no term'}{which}."
         return
     test = "permutation" if sample.units.structure == "independent" else "sign-flipping"
+    if (signal := report.assessment.signal).found:
+        yield (
+            f"A {test} test pointed to some relation (p = {signal.p_value:.3f}), but no model "
+            "predicted held-out observations better than the mean."
+        )
+        return
     yield (
         f"A {test} test found no evidence that the candidates predict the response "
-        f"(p = {report.assessment.signal.p_value:.2f}){', so no term was selected' * selects}."
+        f"(p = {signal.p_value:.2f}){', so no term was selected' * selects}."
     )
 
 

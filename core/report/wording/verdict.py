@@ -10,7 +10,7 @@ import numpy as np
 from ...diagnostics.leaks import Leak, find_leaks
 from ...models.model import Model
 from ...notes import Note
-from ...phrases import counted
+from ...phrases import counted, within_tolerance
 from ...rows.question import OtherQuestion
 from ...sample.sample import Sample
 from ...sample.units import FEWEST_GROUPS
@@ -154,7 +154,7 @@ class Wording:
 
     @property
     def support(self) -> str:
-        """What the rows support."""
+        """What model the rows give."""
         sample, found = self.sample, self.assessment
         rows = self.rows_in_hand
         if found.verdict == "no signal" and self._unconfirmed:
@@ -163,6 +163,11 @@ class Wording:
             return (
                 f"In these {rows}, the predictors seem to follow {sample.response_name}, but rows "
                 f"{such} often do so by chance."
+            )
+        if found.verdict == "no signal" and found.signal.found:
+            return (
+                f"These {rows} show a trace of a relation, but no model of them predicts "
+                f"{sample.response_name} better than its average."
             )
         if found.verdict == "no signal":
             return (
@@ -174,8 +179,17 @@ class Wording:
             terms = "the one term" if count == 1 else f"all {count:,} terms"
             return f"{rows}, with {terms} in the model{sample.procedure.manner}."
         forced = f" beside the {len(sample.forced)} forced" if sample.forced else ""
-        terms = counted(found.k1, "term") if found.k1 else "no term"
-        return f"{rows} support {terms}{forced or ' beyond the average' * (not found.k1)}."
+        if not found.k1:
+            return f"{rows} find no term worth keeping{forced}."
+        if found.verdict == "insufficient":
+            return f"{rows} give a rough model of {counted(found.k1, 'term')}{forced}."
+        offered = len(sample.terms) - len(sample.forced)
+        terms = f"{found.k1:,} of {offered:,} terms"
+        if found.k1 == offered:
+            terms = f"all {offered:,} terms" if offered > 1 else "the one term"
+        elif found.k1 == sample.settings.max_terms:
+            forced += ", the most that you allow"
+        return f"{rows} find {terms} worth keeping{forced}."
 
     @property
     def _unconfirmed(self) -> bool:
@@ -346,11 +360,8 @@ class Wording:
             )
         limited = settings.max_terms and self.curves.cut_off and self.sample.procedure.selects
         these = f"{self.curves.max_terms} of these" if limited else "these"
-        return (
-            f"that squared error is within {settings.tolerance * 100:g}% of the best "
-            f"that {these} candidates allow, and that the model captures at least "
-            f"{100 - settings.tolerance * 100:g}% of what they can explain"
-        )
+        error = "the Brier score" if self.sample.outcome else "squared error"
+        return within_tolerance(settings.tolerance, error, these)
 
     @property
     def shape(self) -> str:

@@ -150,7 +150,7 @@ def _obstacle(sample: Sample, curves: Curves, effective_rows: float) -> Obstacle
     # One wild value can hold nearly all the variance, so that fitting it alone would seem exact.
     y = sample.response
     tame = y[y != y[np.abs(y - y.mean()).argmax()]].var() / y.var() or 1.0
-    if curves.in_sample.d[curves.k1] < _EXACT * curves.in_sample.baseline * min(tame, 1.0):
+    if curves.path.rss[curves.k1] < _EXACT * curves.path.total * min(tame, 1.0):
         return "exact fit"
     if sample.units.structure == "grouped" and sample.units.count < FEWEST_GROUPS:
         return "too few groups"

@@ -72,15 +72,14 @@ def test_a_role_is_changed_in_the_table(upload, page):
     frame = CLEAN.copy()
     frame.loc[:9, "x1"] = np.nan
     main = upload(frame.to_csv(index=False))
-    main.get_by_text("Leave them out").click()
-    expect(main).to_contain_text("10 of 50 rows are left out")
+    expect(main).to_contain_text("10 rows with a gap in a predictor are kept")
     editor = main.locator(".dvn-scroller:visible").nth(1)  # under the preview
     editor.click(position={"x": 20, "y": 52})  # the first column's name
     page.wait_for_timeout(300)
     for key in ("ArrowRight", "Enter"):
         page.keyboard.press(key, delay=200)
     page.get_by_role("option", name="Not used").click()
-    expect(main).to_contain_text("the verdict uses all 50 rows")
+    expect(main).not_to_contain_text("with a gap in a predictor are kept")
     expect(page.get_by_test_id("stSidebar")).not_to_contain_text("x1")
 
 

@@ -1,14 +1,18 @@
 # Every target sets up its own .venv first.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint
+.PHONY: run test test-all lint
 
 run: .venv/.run
 	$(BIN)/python -m launcher.cli serve $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: .venv/.dev
+	$(PYTEST) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -26,4 +30,5 @@ $(BIN)/pip:
 
 .venv/.dev: requirements.txt requirements-dev.txt | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check -r requirements-dev.txt
+	$(BIN)/python -m core.models.forward.kernel
 	touch $@ .venv/.run

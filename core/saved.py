@@ -267,6 +267,8 @@ def _as_first_released(result: dict[str, Any], frame: pd.DataFrame) -> dict[str,
     }
     if saved.group and saved.group not in {*saved.forced, *result["order"], saved.focus_term}:
         implied["predict_for"] = "new_groups"  # also beside a time column
+    if result["rows"]["structure"] == "independent":  # today's search might find more
+        implied["independent"] = True
     # A column that was a candidate, such as a survey's weight, may be none by default today.
     columns, used = describe_columns(frame), {*result["order"], *saved.factors, *saved.numeric}
     if saved.predictors is None and any(c.left_out and c.name in used for c in columns.values()):

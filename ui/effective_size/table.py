@@ -13,7 +13,7 @@ from core.ess.size import effective_size
 from core.sample.roles import RowPlan
 from ui.common import state
 from ui.common.cache import remember
-from ui.common.sidebar import if_empty
+from ui.common.sidebar import STRATA_HELP, if_empty
 from ui.common.widgets import escape, say
 from ui.data.remedies import code_undo
 from ui.effective_size.files import show_chains
@@ -25,6 +25,7 @@ TABLE_VIEW = "The table above"
 _ROLES = {
     "weights": ("Weights", "Sampling or importance weights. A zero removes its row."),
     "group": ("Group", "What related rows share: a school, a patient, a site."),
+    "strata": ("Strata", STRATA_HELP),
     "time": ("Time", "A date or a number that puts the rows in order."),
 }
 
@@ -69,7 +70,7 @@ def held_table() -> None:
         show_chains([frame], state.table_key())
         return
     settings, names = state.settings(), list(state.columns())
-    first, *places = st.columns(4)
+    first, *places = st.columns(1 + len(_ROLES))
     column = _measured_column()
     first.selectbox("The mean of", names, **state.control("ess_column", column, _measure_column))
     if len(names) == 1 and places[0].toggle("These values are weights", key="ess_are_weights"):
@@ -123,7 +124,7 @@ def _measure(in_order: bool | None) -> EffectiveSize:
     return _sized(
         state.table().frame,
         column=_measured_column(),
-        **{role: getattr(settings, role) for role in (*_ROLES, "strata")},
+        **{role: getattr(settings, role) for role in _ROLES},
         independent=settings.independent and not in_order,
         find_copies=not in_order,
         file_order=in_order,

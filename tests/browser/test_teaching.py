@@ -1,5 +1,3 @@
-import re
-
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -121,5 +119,5 @@ def test_folded_settings_travel_with_the_sample_and_a_preset_clears_them(
     assert ready(page) == clustered
 
     page.get_by_role("button", name="Falls, then rises").click()
-    expect(page.get_by_text(VERDICT)).to_contain_text(re.compile("50 rows (give|find)"))
+    expect(page.get_by_text(VERDICT)).to_contain_text("50 rows find")
     assert "lab_" not in page.url

@@ -182,7 +182,7 @@ class Wording:
         if not found.k1:
             return f"{rows} find no term worth keeping{forced}."
         if found.verdict == "insufficient":
-            return f"{rows} give a rough model of {counted(found.k1, 'term')}{forced}."
+            return f"{rows} find {counted(found.k1, 'term')} so far{forced}."
         offered = len(sample.terms) - len(sample.forced)
         terms = f"{found.k1:,} of {offered:,} terms"
         if found.k1 == offered:

@@ -72,10 +72,10 @@ def _bias_loss(records: pd.DataFrame) -> float:
 
 
 def _interval_loss(records: pd.DataFrame) -> float:
-    """How far each end is from being passed one time in twenty."""
+    """Least, at a tenth, where each end is passed one time in twenty."""
     true = records["true error"]
     passed = true < records["error low"], true > records["error high"]
-    return sum(abs(_mean(records, each.astype(float)) - 0.05) for each in passed)
+    return sum(0.05 + abs(_mean(records, each.astype(float)) - 0.05) for each in passed)
 
 
 # Each loss decides these constants, in this order.

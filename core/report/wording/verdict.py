@@ -15,7 +15,7 @@ from ...rows.question import OtherQuestion
 from ...sample.sample import Sample
 from ...sample.units import FEWEST_GROUPS
 from ...sufficiency.assess import Assessment
-from ...sufficiency.rows_needed import FEWEST_TO_JUDGE, fewest_rows
+from ...sufficiency.rows_needed import FEWEST_TO_JUDGE, fewest_rows, round_number_above
 from ...validation.curves import Curves
 from . import cautions
 from .dependence import (
@@ -252,14 +252,16 @@ class Wording:
         """Where the range has no top, or none worth quoting: what is known, and a next step."""
         rows, learning = self.sample.rows, self.assessment.learning
         assert learning is not None
-        if low > rows:
+        if low > round_number_above(rows):
             said = (
                 f"At least {low:,} rows{self.events_among(low)} are needed"
                 f"{still_to_collect(self.sample, low)}. The best guess is {estimate:,}, but a "
                 "sample this size cannot rule out many more."
             )
         else:
-            likely = "is probably too few" if estimate >= _UNLIKELY * rows else "may be enough"
+            likely = (
+                "may be enough" if low <= rows > estimate / _UNLIKELY else "is probably too few"
+            )
             said = (
                 f"This {likely}: the best guess is {estimate:,} rows, but a sample this size "
                 "cannot rule out many more."

@@ -12,6 +12,14 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that starts a browser or installs the package is a slow one."""
+    for item in items:
+        if {"browser", "installed"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def unavailable():
     """Call with a reason when something a test needs is absent: a skip, but a failure in CI."""

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..family import Logistic
 from ..logistic import chance
-from ..models.forward.path import triangular
+from ..models.forward.triangle import triangular
 from ..models.procedure import Procedure
 from ..sample.design import Design, Layout
 from ..sample.units import Units

@@ -248,7 +248,7 @@ def open_at(given: Assumptions) -> None:
     for name, default in _DEFAULTS.items():
         value = st.session_state[PREFIX + name] = default if values[name] is None else values[name]
         if value != default:
-            shown = PROCEDURES[value].title if name == "procedure" else str(value)
+            shown = PROCEDURES[given.procedure].title if name == "procedure" else str(value)
             query[PREFIX + name] = "true" if value is True else shown
     st.switch_page("pages/plan.py", query_params=query)
 

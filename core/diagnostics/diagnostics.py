@@ -24,7 +24,7 @@ from .fit import Fit, working_sample
 from .focus import Focus, focus_on
 from .influence import InfluentialRow, influential_rows
 from .omitted import Addition, Omissions, look_for_omissions, reset
-from .opinions import Opinions, second_opinions, yes_no_opinions
+from .opinions import Opinions, second_opinions
 from .residuals import LogAdvice, PaperCheck, log_advice, paper_check
 from .stability import Stability, stability
 
@@ -158,14 +158,12 @@ class Diagnostics:
 
     @cached_property
     def opinions(self) -> Opinions:
-        if self.sample.outcome:
-            return yes_no_opinions(self.sample, self.assessment, self.discrimination)
-        return second_opinions(self.sample, self.assessment)
+        return second_opinions(self.sample, self.assessment, self.final.coefficients)
 
     @cached_property
     def focus(self) -> Focus | None:
         """Raises `InputError` if the settings name a term that is not a candidate."""
-        name, effect = self.sample.settings.focus_term, self.sample.settings.smallest_effect
+        name, effect = self.sample.settings.focus_term, self.sample.smallest_coefficient
         return None if name is None else focus_on(self.sample, name, effect)
 
     @cached_property

@@ -10,10 +10,9 @@ from ..logistic import Newton, chance
 from ..sample.sample import Sample
 
 _Z90 = 1.645
-_MOST_REPEATS = 4  # that the slope and the plot use
+_MOST_CHANCES = 100_000  # that the slope and the plot use
 _BINS = 10
 _REFITTING = 1.2  # DeLong's error is for fixed scores: 83% covered on the tuning populations
-_SURE = 1e-9  # how near to 0 or 1 a chance may come
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,6 @@ class Measured:
 class Discrimination:
     auc: Measured
     calibration_slope: Measured | None  # None where every row gets the same chance
-    cox_snell: float  # R², from the held-out likelihood
     predicted: Floats  # the mean chance in each tenth of the rows, from the lowest
     observed: Floats  # and the share of events there
     rows: Floats  # effective ones, in each
@@ -38,14 +36,13 @@ def discrimination(
 ) -> Discrimination:
     """`fold_residuals` is refit by row, NaN where a row was not tested on."""
     root, y = sample.design.root_weights, sample.response
-    chances, weights = (y - fold_residuals / root).clip(_SURE, 1 - _SURE), root * root
+    chances, weights = y - fold_residuals / root, root * root
     tested = ~np.isnan(chances)
-    kept = tested & (tested.cumsum(axis=0) <= _MOST_REPEATS)
-    rows, stacked = kept.nonzero()[1], chances[kept]
+    kept = tested & (tested.cumsum(axis=0) <= max(_MOST_CHANCES // len(y), 1))
+    rows, stacked = kept.nonzero()[1], _unsure(chances[kept], len(y))
     share = weights[rows] / weights[rows].sum()
 
     base = float(np.average(y, weights=weights))
-    gain = share @ np.log(np.where(y[rows], stacked / base, (1 - stacked) / (1 - base)))
     order = stacked.argsort()
     bins = np.empty(len(rows), np.int64)
     count = int(np.clip(min(base, 1 - base) * effective_rows / 5, 3, _BINS)) if has_terms else 1
@@ -57,11 +54,23 @@ def discrimination(
         if has_terms
         else Measured(0.5, 0.5, 0.5),
         calibration_slope=_slope(sample, rows, stacked, share) if has_terms else None,
-        cox_snell=1 - math.exp(-2 * gain),
         predicted=np.bincount(bins, share * stacked)[filled] / sizes[filled],
         observed=np.bincount(bins, share * y[rows])[filled] / sizes[filled],
         rows=sizes[filled] * effective_rows,
     )
+
+
+def cox_snell(sample: Sample, residuals: Floats) -> float:
+    """The R² of the likelihood, from a residual for each row."""
+    design = sample.design
+    share, right = float(design.centre[-1]), 1 - np.abs(residuals / design.root_weights)
+    gains = np.log(_unsure(right, sample.rows) / np.where(sample.response, share, 1 - share))
+    return -math.expm1(-2 * float(np.mean(gains * design.root_weights**2)))
+
+
+def _unsure(chances: Floats, rows: int) -> Floats:
+    """No surer than so many rows can show, or one fold near separation would decide a figure."""
+    return chances.clip(0.1 / rows, 1 - 0.1 / rows)
 
 
 def _auc(sample: Sample, chances: Floats, weights: Floats, effective_rows: float) -> Measured:

@@ -10,7 +10,7 @@ is valid however the gaps depend on the predictors.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from difflib import get_close_matches
 from typing import Literal
 
@@ -26,6 +26,7 @@ from ..sample.gaps import rows_with_gaps
 from ..sample.prepare import FEWEST_TO_FIT
 from ..sample.sample import Sample
 from ..sample.terms import Term
+from ..sufficiency.rows_needed import fewest_rows
 from .carry_over import Decorrelated
 from .fit import Fit, working_sample
 from .opinions import POWER, power
@@ -76,7 +77,7 @@ def focus_on(sample: Sample, name: str, smallest_effect: float | None) -> Focus:
     found = Focus(sample.labels[column - 1], sample.terms[number - 1], names, bool(selected), count)
     if count < FEWEST_TO_FIT:
         return replace(found, obstacle="too few rows")
-    every_row = sample.rows
+    whole_sample, every_row = sample, sample.rows
     if count < every_row:
         design = design.take(whole)
         bounds = np.unique(np.append(0, whole.cumsum())[sample.units.bounds])
@@ -119,6 +120,9 @@ def focus_on(sample: Sample, name: str, smallest_effect: float | None) -> Focus:
         return found
     t = smallest_effect / planned
     needed = _rows_for(t, df, firmness, fit.rows, fit.rank, count / every_row)
+    if needed and sample.outcome:  # with a handful of events the estimate is far from normal
+        least = fewest_rows(whole_sample)
+        needed = RowsForPower(*(max(rows, least) for rows in astuple(needed)))
     return replace(found, power=t_power(t, df), rows_needed=needed)
 
 

@@ -9,13 +9,24 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..sample.gaps import has_many_gaps, rows_with_gaps
+from ..sample.outcome import is_follow_up
 from ..sample.sample import Sample
 from ..sample.terms import Term
 from ..sample.variables import Variable
 from ..validation.curves import Curves
 from .fit import Fit
 
-Form = Literal["same order", "reverse order", "bands", "banded", "gaps", "sum", "logs", "exact fit"]
+Form = Literal[
+    "same order",
+    "reverse order",
+    "bands",
+    "banded",
+    "gaps",
+    "sum",
+    "logs",
+    "exact fit",
+    "follow-up",
+]
 
 _FEWEST_IN_ORDER = 30  # rows: fewer often keep the order of a merely strong predictor
 _CHANCE = 1e-8  # that unrelated columns keep each other's order
@@ -35,6 +46,9 @@ class Leak:
 def find_leaks(sample: Sample, curves: Curves, exact_fit: bool) -> tuple[Leak, ...]:
     """So many that without their columns no other is left."""
     found = list(_in_order(sample))
+    if sample.outcome:
+        times = (name for name in sample.variables if is_follow_up(name, sample.settings.response))
+        found += [Leak("follow-up", (name,)) for name in times]
     terms = list(
         {term.name: term for term in (*sample.forced, *curves.order, *sample.terms)}.values()
     )

@@ -3,12 +3,10 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..arrays import Floats
 from ..sample.sample import Sample
 from ..sufficiency.assess import Assessment
-from .discrimination import Discrimination
+from .discrimination import cox_snell
 from .search import fewest
 
 ALPHA, POWER = 0.05, 0.8
@@ -93,15 +91,6 @@ def rules_for_yes_no(
     return Opinions(p, rows, cox_snell, by_events, None, None, criteria, enough, chance_at(rows))
 
 
-def yes_no_opinions(
-    sample: Sample, assessment: Assessment, held_out: Discrimination | None
-) -> Opinions:
-    design, shown = sample.design, assessment.verdict != "no signal"
-    r2 = held_out.cox_snell if held_out and shown else None
-    rows = assessment.dependence.effective_rows
-    return rules_for_yes_no(design.x.shape[1] - 1, float(design.centre[-1]), r2, rows)
-
-
 def f_test_power(r2: float, parameters: int, rows: float) -> float:
     """Of the overall F test at 5%. R² 0.1, 5 parameters and 110 rows give 0.752."""
     return power(rows * r2 / (1 - r2), parameters, rows - parameters - 1)
@@ -143,29 +132,41 @@ class OverallTest:
 def overall_test(
     sample: Sample, assessment: Assessment, coefficients: Floats
 ) -> OverallTest | None:
-    design, effective = sample.design, assessment.dependence.effective_rows
+    effective = assessment.dependence.effective_rows
     p = round(assessment.trial.model.parameters) - 1
     if (detectable := detectable_r2(p, effective)) is None:
         return None
-    left = design.family.residuals(coefficients, design.columns)
-    unexplained = float(left @ left / (design.y @ design.y))
-    if sample.outcome:
-        share, missed = float(design.centre[-1]), np.abs(left / design.root_weights)
-        gains = np.log((1 - missed).clip(1e-300) / np.where(sample.response, share, 1 - share))
-        unexplained = math.exp(-2 * float(np.mean(gains * design.root_weights**2)))
-    r2 = min(1 - unexplained * (effective - 1) / (effective - p - 1), 1 - 1e-9)
+    r2 = _adjusted_r2(sample, assessment, coefficients)
     if assessment.verdict == "no signal" or r2 < 1e-6:
         return OverallTest(detectable, 0.0, ALPHA, None)
-    rows = fewest(lambda n: f_test_power(r2, p, n) >= POWER, p + 2)
-    like_these = rows and math.ceil(rows * sample.rows / effective)
-    return OverallTest(detectable, r2, f_test_power(r2, p, effective), like_these)
+    rules = second_opinions(sample, assessment, coefficients)
+    like_these = rules.f_test_rows and math.ceil(rules.f_test_rows * sample.rows / effective)
+    return OverallTest(detectable, r2, rules.f_test_power or ALPHA, like_these)
 
 
-def second_opinions(sample: Sample, assessment: Assessment) -> Opinions:
-    """For the R² expected on new data or, where there is no signal, the one assumed."""
+def _adjusted_r2(sample: Sample, assessment: Assessment, coefficients: Floats) -> float:
+    """The population's, for a model whose terms were not chosen on these rows."""
+    design, rows = sample.design, assessment.dependence.effective_rows
+    left = design.family.residuals(coefficients, design.columns)
+    fitted = cox_snell(sample, left) if sample.outcome else 1 - left @ left / (design.y @ design.y)
+    spare = max(rows - assessment.trial.model.parameters, 1)
+    return min(1 - float(1 - fitted) * (rows - 1) / spare, 1 - 1e-9)
+
+
+def second_opinions(
+    sample: Sample, assessment: Assessment, coefficients: Floats | None = None
+) -> Opinions:
+    """For the R² expected on new data, a fixed model's adjusted one, or else the one assumed."""
     p, rows = sample.design.x.shape[1] - 1, assessment.dependence.effective_rows
     shown = assessment.verdict not in (None, "no signal")
     r2 = assessment.error.r2 if shown else sample.settings.assumed_r2
+    if shown and not sample.procedure.tunes:
+        fitted = assessment.trial.model.coefficients if coefficients is None else coefficients
+        r2 = _adjusted_r2(sample, assessment, fitted)
+    elif shown and sample.outcome:
+        r2 = cox_snell(sample, assessment.trial.held_out)
+    if sample.outcome:
+        return rules_for_yes_no(p, float(sample.design.centre[-1]), r2 if shown else None, rows)
     if r2 is None or r2 < 1e-6:
         return Opinions(p, rows, None, *by_count(p))
     planned = min(r2, 1 - 1e-9)

@@ -47,7 +47,7 @@ class AllTerms(Procedure[Path]):
         return residuals_without_units(fits, design, units, 0, progress, most_work)
 
     def method(self, fits: Path, size: int, candidates: str, validation: str) -> str:
-        return f"The model was fitted to all {candidates}, with no selection."
+        return f"The model was fitted to {candidates}, with no selection."
 
     def work(self, rows: int, width: int, parameters: int) -> float:
         return 6e4 + rows * width * (width / 20 + 2) + width**3 / 2

@@ -43,6 +43,7 @@ class Model:
     misses: Misses
     residuals: Floats  # of the fitted rows
     lags: Lags | None
+    never_negative: bool  # the response, in the fitted rows
     figures: int  # to print, so that rounding moves no prediction noticeably
     outcome: Outcome | None = None  # of a yes/no response
     log_odds_error: Callable[[], LogOddsError] | None = None  # worked out when first wanted
@@ -69,6 +70,7 @@ class Model:
             misses,
             residuals,
             sample.lags,
+            bool((sample.past.response if sample.past else sample.response).min() >= 0),
             min(figures, 15),
         )
 
@@ -125,6 +127,8 @@ class Model:
         if settings.log_response:
             with np.errstate(over="ignore"):
                 values = np.maximum(np.exp(values) - settings.plus_one, 0)
+        if self.never_negative:
+            notes.add(values[:, 0] < 0, "It is below 0, as no fitted value was: try the log.")
         table = pd.DataFrame(values, index=frame.index, columns=["prediction", "low", "high"])
         return table.assign(note=pd.array(notes.texts, "str"))
 

@@ -136,7 +136,7 @@ class Ridge(Procedure[RidgeFits]):
             else "shrank them all to zero"
         )
         return (
-            f"Ridge regression was fitted to all {candidates}, each standardised. The penalty on "
+            f"Ridge regression was fitted to {candidates}, each standardised. The penalty on "
             f"the sum of squared coefficients, chosen{validation}, {chosen}."
         )
 

@@ -121,7 +121,7 @@ class PlanWording:
             return ""
         return (
             "The plan is for predicting well. To test one predictor's effect takes more: "
-            f"{self._amount(rows)}, for {one.aim}."
+            f"{'up to ' * (needs.given.cluster_size > 1)}{self._amount(rows)}, for {one.aim}."
         )
 
     @property
@@ -229,13 +229,18 @@ class PlanWording:
         ]
         if given.dropout:
             recruits = self._amount(needs.to_recruit(needs.rows), "observations")
-            said.append(f"Allowing for {given.dropout * 100:g}% drop-out, we will seek {recruits}.")
+            lost = f"{given.dropout * 100:g}% drop-out"
+            lost += " of whole clusters" * (given.cluster_size > 1)
+            said.append(f"Allowing for {lost}, we will seek {recruits}.")
         whole, one = needs.power
         if whole.rows and one.rows:
             said.append(
                 f"A test of the whole model takes {whole.rows:,} independent observations, and a "
                 f"two-sided test of one coefficient {one.rows:,}, for {one.aim}."
             )
+            if given.cluster_size > 1:
+                recruits = self._amount(needs.in_clusters(one.rows), "observations")
+                said.append(f"For a predictor of whole clusters, that test takes {recruits}.")
         return " ".join(said)
 
     @property
@@ -245,7 +250,8 @@ class PlanWording:
             f"a correlation of {given.correlation:g}" if given.correlation else "no correlation"
         )
         parts = [
-            f"a population {self.strength_name} of {self.strength}",
+            f"a population {self.strength_name} of {self.strength}"
+            + " (which the acceptable error implies)" * (given.r2 is None and not given.prevalence),
             f"a response with an SD of {given.sd:g}" if given.sd else "",
             f"a prevalence of {given.prevalence * 100:g}%" if given.prevalence else "",
             f"normally distributed predictors with {related} between them",

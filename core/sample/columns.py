@@ -42,6 +42,11 @@ _MEASURE_NAME = re.compile(
     r"|speed|load|score|rank|count|amount|price|experience|jahr|zeit|dosis|année|año)( .*)?"
 )
 _NAME_NAME = re.compile(r"(.* )?(name|surname|e ?mail|address)")
+_CATEGORY_NAME = re.compile(
+    r"(.* )?(status|type|race|ethnicity|region|cause|species|religion|occupation|colou?r|brand"
+    r"|category|marital)( code)?"
+)
+_MOST_CATEGORIES = 12
 _REMARK_NAME = re.compile(r"(comment|remark|note)s?")
 _DATE_NAME = re.compile(r"(.* )?(date|datum|fecha)( .*)?")
 _RESPONSE_NAME = re.compile(r"y|response|outcome|target|dependent|dv")
@@ -150,6 +155,8 @@ def _describe_numbers(frame: pd.DataFrame, name: str, values: Floats) -> Column:
     words, low, high = name_words(name), present.min(), present.max()
     if _DATE_NAME.fullmatch(words) and (20_000 < low <= high < 70_000 or 1.8e7 < low < 2.2e7):
         return Column(name, "number", "it looks like dates written as numbers")
+    if codes_categories(name, present):
+        return Column(name, "factor")
     is_id, is_numbering = _ID_NAME.fullmatch(words), _NUMBERING_NAME.fullmatch(words)
     counts_rows = low in (0, 1) and high - low == len(present) - 1
     if not (is_id or is_numbering or counts_rows):
@@ -165,6 +172,14 @@ def _describe_numbers(frame: pd.DataFrame, name: str, values: Floats) -> Column:
     if (is_numbering and dense) or (counts_rows and not _is_measure(frame, name)):
         return Column(name, "number", "it looks like a row number")
     return Column(name, "number")
+
+
+def codes_categories(name: str, values: Floats) -> bool:
+    """Whether these are a few whole numbers under a name such as "race", and so have no order."""
+    if not _CATEGORY_NAME.fullmatch(name_words(name)):
+        return False
+    codes = np.unique(values[~np.isnan(values)])
+    return 2 < len(codes) <= min(_MOST_CATEGORIES, len(values) / 2) and not (codes % 1).any()
 
 
 def _is_measure(frame: pd.DataFrame, name: str) -> bool:

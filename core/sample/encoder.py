@@ -83,10 +83,10 @@ class Input:
         given, values = read_factor(frame, name), np.full(len(frame), np.nan)
         for code, level in enumerate(given.levels or ()):
             rows = given.values == code
-            values[rows] = known.get(level, known.get(loosely(level), self.fill))
+            values[rows] = known.get(level, known.get(loosely(level), np.nan))
             if level not in known and loosely(level) not in known:
                 said = f"{quoted(level)} is a new level of {quoted(name)}"
-                notes.add(rows, f"{said}, taken as {self._usual}.")
+                notes.add(rows, f"{said}, and was taken as a gap.")
         if self.kind.gaps_are_a_level:
             values[values == len(levels) - 1] = np.nan
         return values
@@ -123,10 +123,6 @@ class Input:
                 rows, f"{outside}, and was held at {limit:.4g}. The prediction may be far off."
             )
         return replace(variable, values=values.clip(low, high))
-
-    @property
-    def _usual(self) -> str:
-        return f"the most common level ({quoted((self.kind.levels or ())[int(self.fill)])})"
 
     @property
     def _range(self) -> str:

@@ -1,5 +1,6 @@
 """A time column, as numbers to sort the rows by."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from .weights import read_numbers, within_bounds
 
 YEARS = (1700, 2100)
 # How many there are in a year. Days number 12 × 31, so that none spills into the next month.
+_QUARTER = re.compile(r"^(\d{4})[ :-]?[Qq]([1-4])$")
 _PARTS_OF_YEAR = {"quarter": 4, "qtr": 4, "season": 4, "month": 12, "week": 53, "day": 372}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _NAMED_PARTS = {
@@ -44,6 +46,8 @@ def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
     ):
         return within_bounds(read_numbers(frame, name, "time column"), frame, name, "time column")
 
+    if column.dtype.kind != "M":  # a quarter, such as "1950 Q1", stands for its first day
+        column = column.astype("str").str.replace(_QUARTER, _first_day, regex=True)
     dates = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)
     unordered = np.flatnonzero((dates.isna() & column.notna()).to_numpy())
     if unordered.size:
@@ -56,6 +60,10 @@ def time_values(frame: pd.DataFrame, name: str) -> NDArray[np.float64]:
         )
     since_1970 = dates - pd.Timestamp(0, unit="s", tz="UTC")
     return np.asarray(since_1970.dt.total_seconds(), dtype=np.float64)
+
+
+def _first_day(quarter: re.Match[str]) -> str:
+    return f"{quarter[1]}-{3 * int(quarter[2]) - 2:02}-01"
 
 
 def parts_of_year(names: Sequence[str]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import pandas as pd
 from ..errors import InputError
 from ..phrases import named, quoted
 from ..settings import Settings
-from .columns import describe_column, name_words
+from .columns import codes_categories, describe_column, name_words
 from .variables import LabelledResponseError, Variable, read_factor, read_response
 
 FEWEST_EVENTS = 10  # rows with each value, for a verdict
@@ -21,11 +21,6 @@ _NO = re.compile(
     r"n|f|false|(no|not|non|none|never|without|kein|nein)\b.*|neg(ative)?|absent|control|failure"
     r"|alive|censored|healthy|normal|benign"
 )
-_CATEGORY_NAME = re.compile(
-    r"(.* )?(status|type|race|ethnicity|region|cause|species|religion|occupation|colou?r|brand"
-    r"|category|marital)( code)?"
-)
-_MOST_CATEGORIES = 12
 _DURATION_NAME = re.compile(
     r"(.* )?(\w*time|surv\w*|duration|durat|days|months|weeks|years|os|pfs)"
 )
@@ -100,14 +95,12 @@ def _require_a_quantity(frame: pd.DataFrame, response: Variable, settings: Setti
     name, words = response.name, name_words(response.name)
     if name in settings.numeric or settings.family == "linear":
         return
-    if _CATEGORY_NAME.fullmatch(words):
-        codes = np.unique(response.values[~np.isnan(response.values)])
-        if 2 < len(codes) <= _MOST_CATEGORIES and not (codes % 1).any():
-            raise LabelledResponseError(
-                f"The response {quoted(name)} seems to hold codes for {len(codes)} categories with "
-                "no order, which SampleCheck cannot model. Make a yes/no column for the category "
-                "that matters or, if the codes are a scale, declare the column numeric."
-            )
+    if codes_categories(name, response.values):
+        raise LabelledResponseError(
+            f"The response {quoted(name)} seems to hold codes for {frame[name].nunique()} "
+            "categories with no order, which SampleCheck cannot model. Make a yes/no column for "
+            "the category that matters or, if the codes are a scale, declare the column numeric."
+        )
     if _DURATION_NAME.fullmatch(words) and not (response.values < 0).any():
         for flag in frame.columns.drop(name):
             named_so = _CENSORING_NAME.fullmatch(name_words(flag))
@@ -131,3 +124,9 @@ def loosely(level: str) -> str:
         return f"{float(text):.15g}"
     except ValueError:
         return text
+
+
+def is_follow_up(name: str, response: str) -> bool:
+    """Whether a column looks like the time until this yes/no response was seen."""
+    ended = _CENSORING_NAME.fullmatch(name_words(response))
+    return bool(ended and re.fullmatch(r"(.* )?(f?u?time|surv\w*|follow ?up\w*)", name_words(name)))

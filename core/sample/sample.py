@@ -1,5 +1,6 @@
 """A table made ready for regression."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -60,6 +61,12 @@ class Sample:
     @property
     def procedure(self) -> Procedure[Any]:
         return PROCEDURES[self.settings.procedure]
+
+    @property
+    def smallest_coefficient(self) -> float | None:
+        """The smallest effect that matters. For a yes/no response it is given as an odds ratio."""
+        effect = self.settings.smallest_effect
+        return abs(math.log(effect)) or None if effect and self.outcome else effect
 
     @property
     def rows_read(self) -> int:

@@ -57,6 +57,11 @@ class ExpectedError:
         return self.interval()[1]
 
     @property
+    def is_open_above(self) -> bool:
+        """Whether more doubt would no longer raise `high`."""
+        return self._up(Z90 * self.log_error * (1 + 1e-6)) == self._up(Z90 * self.log_error)
+
+    @property
     def r2(self) -> float:
         return 1 - self.estimate / self.baseline
 

@@ -96,7 +96,8 @@ def test_odd_rows_get_a_prediction_and_a_note():
     )
     found = report.predict(new)
     assert np.isfinite(found[["prediction", "low", "high"]]).all().all()
-    assert found.prediction[0] == found.prediction[1] == found.prediction[2]
+    assert found.prediction[0] == found.prediction[1]
+    assert found.prediction[2] == report.predict(new.assign(soil=None)).prediction[2]
     assert found.low[3] < found.low[4] < found.high[4] < found.high[3]
     alone = check(frame, "y", ["a"]).predict(new)  # no other predictor, so the mean stands in
     assert alone.prediction[3] == pytest.approx(alone.prediction[4])

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
@@ -48,14 +49,17 @@ def test_the_model_equals_statsmodels(procedure):
 
 def test_weights_and_one_effect_equal_statsmodels():
     frame = table().assign(w=np.random.default_rng(1).uniform(1, 4, 300))
-    report = check(frame, "y", weights="w", procedure="all", focus_term="x1", smallest_effect=0.4)
+    report = check(frame, "y", weights="w", procedure="all", focus_term="x1", smallest_effect=1.5)
     x = sm.add_constant(frame.filter(like="x"))
     peer = sm.GLM(frame.y, x, sm.families.Binomial(), var_weights=frame.w).fit(cov_type="HC0")
     assert_allclose(report.tables["coefficients"].estimate, peer.params, rtol=1e-6)
     focus = report.diagnostics.focus.estimate
     assert focus.value == pytest.approx(peer.params["x1"], rel=1e-6)
     assert focus.standard_error == pytest.approx(peer.bse["x1"], rel=0.03)
-    assert f"is {np.exp(focus.value):.3g} per unit" in report.methods
+    assert f"is {np.exp(focus.value):.2f} per unit" in report.methods
+    assert report.diagnostics.focus.power == pytest.approx(
+        norm.cdf(np.log(1.5) / peer.bse["x1"] - 1.96), abs=0.05
+    )
 
 
 def test_ridge_equals_scikit_learn():
@@ -214,3 +218,19 @@ def test_counts_with_negative_predictions_are_offered_a_log():
     peer = sm.OLS(np.log1p(frame.y), sm.add_constant(frame.drop(columns="y"))).fit()
     assert_allclose(report.predict(frame).prediction, np.expm1(peer.predict()).clip(0), atol=1e-9)
     assert report.equation.startswith("ln(1 + y) = ")
+
+
+def test_one_test_has_one_power_whatever_the_seed_and_event():
+    frame = table(150, 6, slope=0.8)
+    first, second = (check(frame, "y", procedure="all", seed=n, event=n) for n in (0, 1))
+    rules = first.diagnostics.opinions
+    assert rules.riley == second.diagnostics.opinions.riley
+    assert f"and {rules.f_test_rows:,} rows would give 80%" in first.methods
+
+
+def test_codes_for_categories_and_follow_up_time_are_not_taken_as_measurements():
+    frame = table(150, 2).rename(columns={"y": "died"})
+    frame = frame.assign(race=np.arange(150) % 3 + 1, time=np.exp(frame.x1) / (1 + frame.died))
+    report = check(frame, "died", procedure="all", independent=True)
+    assert report.sample.variables["race"].levels is not None
+    assert report.leaks == ("time",)

@@ -66,6 +66,7 @@ def test_awkward_names_and_nearly_every_setting(capsys):
         missing_codes={"--seed": -999, "--": -1e30},
         forced="\\-x",
         extra_terms=[("product", "--seed", "--"), ("square", "=ls")],
+        gaps="drop",
         hierarchy=True,
         weights="-w",
         test_rows="-test",

@@ -52,7 +52,7 @@ def test_merging_keeps_the_order_and_notes_that_differ():
 
 def test_the_headline_says_what_the_count_of_terms_means(frame):
     plenty, few = (check(frame, "y", tolerance=each).wording for each in (0.9, 0.001))
-    assert plenty.headline.startswith("Enough: 60 rows find 1 of 2 terms worth keeping.")
+    assert plenty.headline.startswith("Enough: 60 rows keep 1 of the 2 terms on offer.")
     assert few.headline.startswith("Not enough yet: 60 rows find 1 term so far.")
 
 

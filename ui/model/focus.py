@@ -1,7 +1,5 @@
 """One coefficient: its interval and the rows for 80% power."""
 
-import math
-
 import streamlit as st
 
 from core.diagnostics.focus import focus_column
@@ -9,6 +7,17 @@ from core.report.figures.diagnostics import focus_interval
 from core.report.report import Report
 from ui.common import state
 from ui.common.widgets import escape, say, show_chart
+
+_EFFECT = (
+    "effect",
+    "Change in the response per unit",
+    "In the response's units, for one unit of the term, up or down.",
+)
+_ODDS_RATIO = (
+    "odds ratio",
+    "Such as 1.5, per unit",
+    "For one unit of the term. A ratio of 0.5 is as easy to detect as one of 2.",
+)
 
 
 def one_coefficient(report: Report) -> None:
@@ -32,27 +41,25 @@ def one_coefficient(report: Report) -> None:
                 "focus_term", chosen, lambda name: state.change_settings(focus_term=name)
             ),
         )
-        if sample.outcome:
-            _smallest_odds_ratio(settings.smallest_effect, chosen is None)
-        else:
-            st.number_input(
-                "The smallest effect that matters",
-                0.0,
-                value=None,
-                format="%g",
-                placeholder="Change in the response per unit",
-                disabled=chosen is None,
-                help=f"In the response's units, for one unit of the term, up or down.{logged}",
-                width=320,
-                **state.control(
-                    "smallest_effect",
-                    settings.smallest_effect,
-                    lambda effect: state.change_settings(smallest_effect=effect or None),
-                ),
-            )
+        name, example, meaning = _ODDS_RATIO if sample.outcome else _EFFECT
+        st.number_input(
+            f"The smallest {name} that matters",
+            0.0,
+            value=None,
+            format="%g",
+            placeholder=example,
+            disabled=chosen is None,
+            help=meaning + logged,
+            width=320,
+            **state.control(
+                "smallest_effect",
+                settings.smallest_effect,
+                lambda effect: state.change_settings(smallest_effect=effect or None),
+            ),
+        )
     if words := report.focus_wording:
         say(words.effect, words.power)
-        if chart := focus_interval(words.focus, settings.smallest_effect):
+        if chart := focus_interval(words.focus, sample.smallest_coefficient):
             show_chart(chart, "focus_interval")
             if sample.outcome:
                 st.caption("The chart shows the log of the odds ratio.")
@@ -62,20 +69,3 @@ def one_coefficient(report: Report) -> None:
 def _chosen(report: Report) -> str | None:
     sample, name = report.sample, report.sample.settings.focus_term
     return None if name is None else sample.labels[focus_column(sample, name) - 1]
-
-
-def _smallest_odds_ratio(effect: float | None, disabled: bool) -> None:
-    def take(ratio: float | None) -> None:
-        state.change_settings(smallest_effect=abs(math.log(ratio or 1)) or None)
-
-    st.number_input(
-        "The smallest odds ratio that matters",
-        0.0,
-        value=None,
-        format="%g",
-        placeholder="Such as 1.5, per unit",
-        disabled=disabled,
-        help="For one unit of the term. A ratio of 0.5 is as easy to detect as one of 2.",
-        width=320,
-        **state.control("odds_ratio", effect and float(f"{math.exp(effect):.12g}"), take),
-    )

@@ -41,6 +41,7 @@ def new_rows(report: Report) -> None:
 
 def _typed(model: Model) -> None:
     st.subheader("One row", anchor=False)
+    st.caption("Each box starts at its column's average, or most common value.")
     answer = st.container()  # above the boxes, which may be many
     with st.container(horizontal=True):
         row = {name: _box(each) for name, each in model.encoder.inputs.items()}

@@ -32,7 +32,7 @@ def report_figures(report: Result) -> dict[str, go.Figure]:
         if sample.units.structure == "serial":
             figures["residuals_in_order"] = of_model.residuals_in_order(found)
     if found.focus:
-        effect = sample.settings.smallest_effect
+        effect = sample.smallest_coefficient
         figures["focus_interval"] = of_model.focus_interval(found.focus, effect)
     return {name: figure for name, figure in figures.items() if figure is not None}
 

@@ -138,24 +138,27 @@ def _error(report: Result) -> Iterator[str]:
     def root(mean_square: float) -> str:
         return size(mean_square, sign="")
 
-    folds = {"grouped": " of whole clusters", "serial": " of contiguous blocks of time"}
     sample, trial = report.sample, report.assessment.trial
+    blocks = "time" if sample.plan.time else "neighbouring rows"
+    folds = {"grouped": " of whole clusters", "serial": f" of contiguous blocks of {blocks}"}
     runs = f"run {error.repeats} times"
     how = f"{PARTS}-fold cross-validation{folds.get(sample.units.structure, '')}"
-    how += " (later rows only)" * sample.units.later_only
+    how += " (each predicted from earlier rows only)" * sample.units.later_only
     if trial.procedure.selects:
         how += f" at that number of terms, {runs} with selection inside each fold"
     else:
         how = f"{how} of that model, {runs}" if error.repeats else _cross_validation(report)
     yield (
         f"By {how}, the root mean squared error on new data was "
-        f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}) and R² was "
-        f"{r_squared(error.r2)}."
+        f"{root(error.estimate)} (90% interval {root(error.low)} to {root(error.high)}"
+        f"{report.wording.or_more}) and R² was {r_squared(error.r2)}."
     )
+    if sample.units.structure != "independent":
+        yield "That R² compares the model with the mean of the same training rows."
     if (raised := error.raised_by) >= 0.005:
         yield (
-            f"That error includes an allowance of {raised:.0%} for the length of the series "
-            "relative to its autocorrelation."
+            f"That error includes an allowance of {raised:.0%} for the number of rows relative to "
+            "their autocorrelation."
         )
 
 
@@ -172,6 +175,8 @@ def _yes_no_error(report: Result) -> Iterator[str]:
     brier_by = "" if error.repeats else f" ({_cross_validation(report)} for the Brier score)"
     how = f"repeated {PARTS}-fold cross-validation{inside}{brier_by}"
     yield f"By {how}, with 90% intervals, {listed(said)}."
+    if report.diagnostics.is_shrunk:
+        yield "The penalty was added to the deviance of a logistic model."
     if trial.procedure.selects:
         yield "Terms were ordered by least squares, and each model was fitted as a logistic one."
     if _parts(report) == report.sample.rows:
@@ -190,13 +195,17 @@ def _sufficiency(report: Result) -> Iterator[str]:
         yield words.need
         return
     supposing = f", supposing a true R² of {report.sample.settings.assumed_r2}"
+    afresh = " with outcomes drawn from a fitted model" * bool(report.sample.outcome)
     yield (
         "The sample size required was estimated by simulating the whole procedure on samples "
-        f"resampled from the data{supposing * (found.verdict == 'no signal')}, taking "
+        f"resampled from the data{afresh}{supposing * (found.verdict == 'no signal')}, taking "
         f'"enough" to mean {words.enough}.'
     )
     if needed.estimate is None:
         outcome = "No sample size is expected to achieve that"
+        outcome += ", although the sample cannot rule it out" * (
+            bool(needed.low) and found.verdict != "borderline"
+        )
     else:
         top = f"to {needed.high:,}" if needed.high else "or more"
         span = f"80% range {needed.low:,} {top}"
@@ -223,5 +232,6 @@ def _one_effect(report: Result) -> Iterator[str]:
         others = counted(len(words.focus.adjusted_for), "other candidate")
         whole = f", in the {words.focus.rows:,} observations with no missing value in them"
         whole *= words.focus.rows < report.sample.rows
-        yield f"One coefficient was examined separately, adjusted for {others}{whole}."
+        adjusted = f", adjusted for {others}" * bool(words.focus.adjusted_for)
+        yield f"One coefficient was examined separately with robust errors{adjusted}{whole}."
         yield from filter(None, [words.effect, words.power])

@@ -14,7 +14,7 @@ _SOURCES = {
     "estimation for nonorthogonal problems. Technometrics, 12(1), 55–67.",
     "The Brier score": "Brier, G. W. (1950). Verification of forecasts expressed in terms of "
     "probability. Monthly Weather Review, 78(1), 1–3.",
-    "Effective size of weighted or grouped rows": "Kish, L. (1965). Survey Sampling. Wiley.",
+    "Effective size of weighted rows": "Kish, L. (1965). Survey Sampling. Wiley.",
     "Effective size of a series": "Geyer, C. J. (1992). Practical Markov chain Monte Carlo. "
     "Statistical Science, 7(4), 473–483.",
     "Standard errors": "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors "
@@ -49,8 +49,8 @@ def _used(report: Result) -> Iterator[str]:
     yield "Ridge regression" if ridge else "Standard errors"
     if yes_no:
         yield "The Brier score"
-    if sample.weights is not None or sample.units.structure == "grouped":
-        yield "Effective size of weighted or grouped rows"
+    if sample.weights is not None:
+        yield "Effective size of weighted rows"
     if sample.units.structure == "serial":
         yield "Effective size of a series"
     if found.focus and found.focus.selected:

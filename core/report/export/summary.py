@@ -30,7 +30,7 @@ def accuracy_rows(report: Result) -> list[tuple[str, str, str, str]]:
         (
             "Error",
             size(error.estimate),
-            f"{size(error.low)} to {size(error.high)}",
+            f"{size(error.low)} to {size(error.high)}{report.wording.or_more}",
             size(fitted),
         ),
         ("R²", r_squared(error.r2), report.wording.r2_interval, r_squared(fitted_r2)),

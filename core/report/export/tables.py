@@ -56,7 +56,9 @@ def printed_coefficients(report: Result) -> pd.DataFrame:
     printed = pd.DataFrame(rows, columns=headings)
     if report.sample.outcome:  # the intercept's are odds, and no ratio
         slopes = table.slopes.values()
-        printed.insert(3, "Odds ratio", ["", *(odds_ratio(each.value) for each in slopes)])
+        printed.insert(
+            3, "Odds ratio", ["", *(odds_ratio(each.value, each.standard_error) for each in slopes)]
+        )
         printed["95% interval"] = ["", *map(odds_span, slopes)]
     return printed.drop(columns=headings[2:]) if table.errors == "shrunk" else printed
 

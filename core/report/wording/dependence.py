@@ -42,10 +42,12 @@ def group_nouns(sample: Sample) -> tuple[str, str]:
 
 def for_whom(sample: Sample, same_groups: bool | None = None) -> str:
     """The question that an error answers, as the end of a sentence. It may be the other one."""
-    plan, several = sample.plan, group_nouns(sample)[1]
+    plan, several, ahead = sample.plan, group_nouns(sample)[1], "one step ahead"
+    if sample.variables.keys() - (sample.lags.names if sample.lags else set()) - {plan.group}:
+        ahead += ", given that step's own predictors"
     if sample.groups is None:
         if sample.units.later_only:
-            return "one step ahead"
+            return ahead
         elsewhere = "at other times" if plan.time else "on new stretches of rows"
         return elsewhere if plan.serial else "on new data"
     if not (plan.same_groups if same_groups is None else same_groups):
@@ -53,7 +55,7 @@ def for_whom(sample: Sample, same_groups: bool | None = None) -> str:
     same = f"the same {len(np.unique(sample.groups.values)):,} {several}"
     if plan.time is None:
         return f"for new rows from {same}"
-    return f"for {same} {'one step ahead' if sample.settings.lags else 'at later times'}"
+    return f"for {same} {ahead if sample.settings.lags else 'at later times'}"
 
 
 def question(sample: Sample, other: OtherQuestion | None, size: Size) -> Iterator[Note]:
@@ -201,11 +203,12 @@ def worth(sample: Sample, found: Assessment) -> str:
     weighted = f'The rows are weighted by "{sample.settings.weights}". ' * (
         sample.weights is not None
     )
+    allowed = found.rows_needed is not None
     if rows >= sample.rows:
         return f"{weighted}For this regression all {sample.rows:,} rows count in full."
     return (
         f"{weighted}For this regression the {sample.rows:,} rows are worth about {rows:,} {kind} "
-        f"{'one' if rows == 1 else 'ones'}."
+        f"{'one' if rows == 1 else 'ones'}{', which the rows needed allow for' * allowed}."
     )
 
 

@@ -81,15 +81,15 @@ def yes_no_rules(rules: Opinions) -> list[tuple[str, str, int | None]]:
     ]
 
 
-def odds_ratio(log_odds: float) -> str:
-    return number(
-        math.exp(min(log_odds, 700)),
-        3 + min(int(-math.log10(abs(log_odds) or 1)), 6) * (abs(log_odds) < 0.1),
-    )
+def odds_ratio(log_odds: float, error: float | None = None) -> str:
+    """With figures enough to tell it from 1 or, given its standard error, from its limits."""
+    nearness = -math.log10(min(error or abs(log_odds) or 1, 0.1))
+    ratio = math.exp(min(log_odds, 700))
+    return f"{ratio:.{min(int(nearness) + 1, 8)}f}" if 0.1 <= ratio < 10 else number(ratio)
 
 
 def odds_span(estimate: Estimate) -> str:
-    return " to ".join(map(odds_ratio, estimate.interval or ()))
+    return " to ".join(odds_ratio(end, estimate.standard_error) for end in estimate.interval or ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,8 +173,8 @@ class DiagnosticsWording:
         if test.rows is None:
             return said
         return (
-            f"{said} For this sample's {_small(test.r2)} (adjusted) it has {percent(test.power)}, "
-            f"and {test.rows:,} rows would give 80%."
+            f"{said} At this sample's adjusted R² of {_small(test.r2)} its power is "
+            f"{percent(test.power)}, and {test.rows:,} rows would give 80%."
         )
 
     @property
@@ -346,14 +346,16 @@ class FocusWording:
             f"{number(estimate.value, figures(estimate))} {step}"
         )
         if outcome := self.sample.outcome:
-            ratio = odds_ratio(estimate.value)
-            said = f'The odds ratio of "{focus.name}" for "{outcome.event}" is {ratio} {step}'
+            ratio = odds_ratio(estimate.value, estimate.standard_error)
+            event = f"{self.sample.settings.response} = {outcome.event}"
+            said = f'The odds ratio of "{focus.name}" for {event} is {ratio} {step}'
         if estimate.interval is None or estimate.p_value is None:
             exact = focus.obstacle == "exact fit"
             why = "the fit is exact" if exact else "too few independent rows or groups bear on it"
             return f"{said}. It has no interval: {why}."
         ends = odds_span(estimate) if outcome else span(estimate)
-        return f"{said} (95% interval {ends}, {_p(estimate.p_value)})."
+        whole = f", from the {focus.rows:,} rows without gaps" * (focus.rows < self.sample.rows)
+        return f"{said} (95% interval {ends}, {_p(estimate.p_value)}){whole}."
 
     @property
     def power(self) -> str:
@@ -368,9 +370,8 @@ class FocusWording:
                 f"These {sample.rows:,} rows have an 80% chance to detect {what} of "
                 f"{least}, in either direction."
             )
-        size = odds_ratio(effect) if sample.outcome else f"{effect:,.10g}"
         said = (
-            f"The chance that these {sample.rows:,} rows detect {what} of {size} is "
+            f"The chance that these {sample.rows:,} rows detect {what} of {effect:,.10g} is "
             f"{percent(focus.power)}."
         )
         if needed is None:
@@ -408,4 +409,7 @@ class FocusWording:
                 f"{self.sample.rows:,} rows that have no gap in those columns. That holds unless "
                 "gaps depend on the response itself. Rows needed count rows with gaps too."
             )
-        return f"{said} It allows for {allowed}. It shows association, not cause."
+        return (
+            f"{said} It allows for {allowed}, so quote it where it differs from the table of "
+            "coefficients. It shows association, not cause."
+        )

@@ -44,6 +44,7 @@ def _evidence(sample: Sample, leak: Leak) -> str:
         "gaps": f"Whether {names} is empty depends on nothing but {response}.",
         "sum": f"{response} can be worked out from {names}, almost or quite exactly.",
         "logs": f"{response} can be worked out from {names}, as a product, ratio, power or log.",
+        "follow-up": f"{names} seems to be the follow-up time, which ends when {response} happens.",
         "exact fit": f"{response} is fitted exactly by {names}.",
     }[leak.form]
 

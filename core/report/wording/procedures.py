@@ -28,7 +28,7 @@ def better_procedure(alternatives: Sequence[Alternative], words: Wording) -> Not
     return Note(
         "better procedure",
         f"With {best.procedure.title.lower()}, these same rows would give "
-        f"{words.errors_near(error)} in place of {words.size(words.assessment.error.estimate)}.",
+        f"{words.errors_near(error)} in place of {words.figure(words.assessment.error.estimate)}.",
         Weight.ADVICE,
         remedies=(switch_to(best),),
     )

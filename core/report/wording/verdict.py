@@ -10,7 +10,7 @@ import numpy as np
 from ...diagnostics.leaks import Leak, find_leaks
 from ...models.model import Model
 from ...notes import Note
-from ...phrases import counted, within_tolerance
+from ...phrases import counted, named, within_tolerance
 from ...rows.question import OtherQuestion
 from ...sample.sample import Sample
 from ...sample.units import FEWEST_GROUPS
@@ -174,6 +174,8 @@ class Wording:
                 f"In these {rows}, nothing predicts {sample.response_name} better than its "
                 "average, by more than chance."
             )
+        if found.obstacle and found.obstacle != "exact fit" and sample.outcome:
+            return f"There are {rows}."
         if not sample.procedure.selects and found.k1:
             count = len(found.term_numbers)
             terms = "the one term" if count == 1 else f"all {count:,} terms"
@@ -184,12 +186,12 @@ class Wording:
         if found.verdict == "insufficient":
             return f"{rows} find {counted(found.k1, 'term')} so far{forced}."
         offered = len(sample.terms) - len(sample.forced)
-        terms = f"{found.k1:,} of {offered:,} terms"
+        terms = f"{found.k1:,} of the {offered:,} terms"
         if found.k1 == offered:
             terms = f"all {offered:,} terms" if offered > 1 else "the one term"
         elif found.k1 == sample.settings.max_terms:
             forced += ", the most that you allow"
-        return f"{rows} find {terms} worth keeping{forced}."
+        return f"{rows} keep {terms} on offer{forced}."
 
     @property
     def _unconfirmed(self) -> bool:
@@ -305,6 +307,10 @@ class Wording:
         lead = f"{article}factor of " if self.is_factor(mean_square) else sign
         return lead + self.amount(mean_square)
 
+    def figure(self, mean_square: float) -> str:
+        """`size`, where the sentence has already said what kind of figure it is."""
+        return self.size(mean_square)
+
     def errors_near(self, mean_square: float) -> str:
         return f"errors near {self.size(mean_square)}"
 
@@ -319,8 +325,14 @@ class Wording:
         return (
             f"{what}: "
             f"{error.covered:.0%} of the held-out predictions missed by less. The true figure is "
-            f"between {self.size(error.low)} and {self.size(error.high)} (90% interval)."
+            f"between {self.size(error.low)} and {self.size(error.high)}{self.or_more} (90% "
+            "interval)."
         )
+
+    @property
+    def or_more(self) -> str:
+        """Where the top of the error's interval is only as far as it is ever taken."""
+        return " or more" * self.assessment.error.is_open_above
 
     @property
     def r2_interval(self) -> str:
@@ -425,11 +437,11 @@ class Wording:
         elif found.rows_needed.estimate is None:
             outlook = "That is unlikely to meet your goal."
         same = self.size(then) == self.size(now)
-        change = ", as now" if same else f" in place of {self.size(now)}"
+        change = ", as now" if same else f" in place of {self.figure(now)}"
         supposing = " and that R²" * (found.verdict == "no signal")
         return (
             f"With {rows + more_rows:,} rows{supposing}, expect {self.errors_near(then)}"
-            f"{change}. {outlook} No number of rows gets below about {self.size(floor)}."
+            f"{change}. {outlook} No number of rows gets below about {self.figure(floor)}."
         )
 
     @property
@@ -450,6 +462,10 @@ class Wording:
         yield from cautions.unused_weights(sample)
         yield from cautions.gaps(sample)
         yield Note("structure", self.what_was_found)
+        if not sample.procedure.selects and (
+            flags := [t.name for t in sample.terms if t.function == "missing"]
+        ):
+            yield Note("gap terms", f"Beside your predictors, the model holds {named(flags)}.")
         yield Note("worth", self.dependence)
         yield from self.question
         yield Note("short series", short_series(found))

@@ -49,8 +49,10 @@ class YesNoWording(Wording):
         return f"{super().rows_in_hand} ({int(self.sample.response.sum()):,} with {event})"
 
     def events_among(self, rows: int) -> str:
-        events = float(f"{rows * self.sample.response.mean():.2g}")
-        return f", with {counted(max(round(events), 1), 'event')},"
+        """The rarer value is the one that limits the model."""
+        share = float(self.sample.response.mean())
+        count = max(round(float(f"{rows * min(share, 1 - share):.2g}")), 1)
+        return f", with {counted(count, 'event' if share <= 0.5 else 'non-event')},"
 
     @property
     def need(self) -> str:
@@ -73,6 +75,9 @@ class YesNoWording(Wording):
 
     def size(self, mean_square: float, *, sign: str = "±", article: str = "a ") -> str:
         return f"{article}Brier score of {self.amount(mean_square)}"
+
+    def figure(self, mean_square: float) -> str:
+        return self.amount(mean_square)
 
     def errors_near(self, mean_square: float) -> str:
         return f"a Brier score near {self.amount(mean_square)}"

@@ -12,6 +12,7 @@ from core import Report, Settings
 from core.arrays import Floats
 from core.sample.design import Design
 from core.sample.encoder import RowNotes
+from core.sample.missing_codes import CodeInDoubtError, without_codes
 from core.sample.prepare import prepare
 from core.sample.sample import Sample
 from core.sample.units import Units
@@ -191,7 +192,12 @@ class Real(Known):
     def reference(self) -> pd.DataFrame:
         """The rows and columns that a check of the whole table uses."""
         frame = load(self.package, self.item)
-        whole = prepare(frame, Settings(self.response, independent=True))
+        settings = Settings(self.response, independent=True)
+        try:
+            whole = prepare(frame, settings)
+        except CodeInDoubtError as asked:  # answered with "missing"
+            frame = without_codes(frame, tuple((code.column, code.value) for code in asked.codes))
+            whole = prepare(frame, settings)
         frame = frame.iloc[np.sort(whole.positions)].reset_index(drop=True)
         y = frame.pop(self.response).astype(float)
         return frame.drop(columns=list(whole.left_out)).rename(columns={"y": "y_"}).assign(y=y)

@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.progress import Progress
 from core.report.figures import style
 
-_QUIET_SECONDS = 0.4  # work shorter than this shows no progress bar
+_QUIET_SECONDS = 0.4  # before the bar and between its moves: more keep the browser from the charts
 
 _MARKUP = re.compile(r"[\\`*_\[\]{}<>#$~|&]|:(?=\S)|^[-+]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
@@ -76,16 +76,18 @@ def progress() -> Iterator[Progress]:
 
     Call it from the script's own thread, and not inside a fragment or `st.cache_data`.
     """
-    place, started, bar = st.empty(), time.monotonic(), None
+    place, drawn_at, bar, shown = st.empty(), time.monotonic(), None, None
 
     def report(stage: str, done: float) -> None:
-        nonlocal bar
-        if time.monotonic() - started < _QUIET_SECONDS:
+        nonlocal bar, drawn_at, shown
+        percent = min(max(round(100 * float(done)), 0), 100)
+        if shown == (stage, percent) or time.monotonic() - drawn_at < _QUIET_SECONDS:
             st.session_state.get("progress")  # Streamlit stops an outdated run at its next call
             return
+        drawn_at, shown = time.monotonic(), (stage, percent)
         if bar is None:
             bar = place.container(key=f"progress_{time.perf_counter_ns()}").empty()
-        bar.progress(min(max(float(done), 0.0), 1.0), escape(stage[:1].upper() + stage[1:]))
+        bar.progress(percent, escape(stage[:1].upper() + stage[1:]))
 
     try:
         yield report

@@ -109,6 +109,7 @@ class Simulation:
             functions=("square",) if self.curvature > 0 else (),
             weights="weight" if self.weight_spread > 0 else None,
             group=group,
+            predict_for="new_groups" if group else None,
             time=time,
             independent=group is None and time is None,
         )

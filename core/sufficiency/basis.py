@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 
+RIDGE = 1e-8  # keeps an inverse defined for redundant columns
 _WIDEST = 500
 
 
@@ -16,11 +17,11 @@ def unit_length(columns: Floats) -> Floats:
 def whitening(columns: Floats) -> Floats | None:
     """W such that `columns @ W` is about orthonormal, for columns of unit length.
 
-    A ridge keeps it defined for redundant columns. None where the columns are too many for the
-    rows to say how they are related: they are then best taken as they are.
+    None where the columns are too many for the rows to say how they are related: they are then
+    best taken as they are.
     """
     rows, width = columns.shape
     if width > min(rows / 2, _WIDEST):
         return None
-    products = columns.T @ columns + 1e-8 * np.eye(width)
+    products = columns.T @ columns + RIDGE * np.eye(width)
     return np.linalg.inv(np.linalg.cholesky(products, upper=True)).astype(np.float64)

@@ -16,7 +16,7 @@ from ..sample.sample import Sample
 from ..sample.units import Units
 from ..validation.curves import Curves
 from ..validation.evaluate import Chosen, recommend
-from .basis import unit_length, whitening
+from .basis import RIDGE, unit_length, whitening
 from .holding import Holding
 from .miniature import Miniature
 from .population import Rehearsable
@@ -205,7 +205,7 @@ class NarrowedPilot(Pilot):
         """What these columns can follow of the signal, raised to its full strength."""
         part, signal = self.factor[:, kept], self.factor @ self.coefficients
         products = part.T @ part
-        slopes = np.linalg.solve(products + 1e-9 * np.diag(1 + products.diagonal()), signal @ part)
+        slopes = np.linalg.solve(products + RIDGE * np.diag(1 + products.diagonal()), signal @ part)
         best = np.zeros(len(self.coefficients))
         best[kept] = slopes * math.sqrt(signal @ signal / max(slopes @ products @ slopes, TINY))
         return best

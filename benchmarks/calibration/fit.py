@@ -31,7 +31,8 @@ def rescored(records: pd.DataFrame, corrections: Corrections) -> pd.DataFrame:
     low, high = estimate * np.exp(-down), (estimate * np.exp(up)).mask(open_ended, np.inf)
 
     tail, tunes = records["tail"], records["procedure"] != "all"
-    error = records["five-fold error"] * np.where(tunes, corrections.optimism(rows), 1)
+    luck = corrections.optimism(records["terms"], rows)
+    error = records["five-fold error"] * np.where(tunes, luck, 1)
     spread = Z90 * np.sqrt(corrections.inflation(records["terms"], rows) * tail.clip(2) / rows)
     ends = {
         "error low": error * np.exp(-spread),

@@ -90,7 +90,7 @@ def _measure(population: Known, report: Report) -> dict[str, Any]:
         "error low": found.error.low,
         "error high": found.error.high,
         "five-fold error": found.error.estimate
-        / (FITTED.optimism(sample.rows) if sample.procedure.tunes else 1),
+        / (FITTED.optimism(found.trial.terms, sample.rows) if sample.procedure.tunes else 1),
         "terms": found.trial.terms,
         "tail": found.error.tail,
         "true error": population.error(report),

@@ -55,9 +55,9 @@ class Corrections:
         down, up = np.sqrt(both + below**2), np.sqrt(both + unchosen + influence**2)
         return np.maximum(down, _ROUNDING), np.maximum(up, _ROUNDING)
 
-    def optimism(self, rows: Any) -> Any:
-        """The true error over that of five folds."""
-        return 1 + self.luck / rows
+    def optimism(self, terms: Any, rows: Any) -> Any:
+        """The true error over that of five folds. The mean alone was not picked by luck."""
+        return 1 + self.luck * (terms > 0) / rows
 
     def inflation(self, terms: Any, rows: Any) -> Any:
         """Of the expected error's variance."""

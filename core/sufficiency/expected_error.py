@@ -98,7 +98,7 @@ def expected_error(
         train, test = np.array([[split.train, split.test] for split in splits]).transpose(1, 0, 2)
         # On the same splits, so that a model with no term has an R² of 0.
         of_the_mean = np.sqrt(_over_tests(null_residuals(design, train) ** 2, test))
-        luck = FITTED.optimism(sample.rows)
+        luck = FITTED.optimism(trial.terms, sample.rows)
     else:  # nothing was picked on Algorithm 2's folds, and they lack the fewest rows
         by_row, residuals, repeats, luck = trial.held_out, trial.held_out[None], 0, 1.0
         residuals = np.where(np.arange(design.rows) < units.unscored, np.nan, residuals)

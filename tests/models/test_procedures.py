@@ -97,7 +97,7 @@ def refitted_error(report, penalty):
         variances = np.cov(x.T / root, aweights=root**2, ddof=0).diagonal()
         slopes = np.linalg.solve(x.T @ x + np.diag(penalty * variances), x.T @ y)
         squares.extend((design.y - design.x @ slopes)[split.test] ** 2)
-    luck = FITTED.optimism(design.rows) if found.trial.splits else 1
+    luck = FITTED.optimism(found.trial.terms, design.rows) if found.trial.splits else 1
     return np.mean(squares) * design.error_unit * np.exp(found.error.unseen) * luck
 
 

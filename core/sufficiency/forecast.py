@@ -17,6 +17,7 @@ from .learning import LearningCurve, Rehearsals
 from .pilot import observed_pilot, supposed_pilot
 from .rows_needed import RowsNeeded, fewest_rows, round_number_above
 from .unseen import AwaitedFactor, awaited_factor, tail_length, top_influence
+from .yes_no import yes_no_corrections
 
 WIDE = 40  # columns, past which a sample that falls short cannot tell by how much
 _LARGEST_R2 = 1 - 1e-12
@@ -95,13 +96,15 @@ def observed_forecast(
         influence=top_influence(sample, curves),
         variance=noise**2 + odds_error**2 + dependence.log_variance,
     )
-    curve = curve.stretched(needed * math.exp(FITTED.shift(signs)) / curve.usual_need)
+    rarity, wider = yes_no_corrections(sample.design)
+    curve = curve.stretched(needed * math.exp(FITTED.shift(signs) + rarity) / curve.usual_need)
+    down, up = FITTED.margins(signs)
     low, high = (end / error.estimate for end in error.interval(Z80))
     return Forecast(
         curve=curve.scaled(error.estimate / float(curve.error_at(sample.rows))),
         rows=sample.rows,
         fewest=fewest_rows(sample),
-        margins=FITTED.margins(signs),
+        margins=(down + wider, up + wider),
         levels=(low, high),
         open_ended=bool(awaited) or (procedure.tunes and width - 1 > WIDE),
         awaited=awaited,

@@ -19,6 +19,7 @@ from core.diagnostics.opinions import riley_yes_no
 from core.logistic import chance
 from core.models.procedures import PROCEDURES
 from core.sample.splits import each_unit
+from core.sufficiency.yes_no import yes_no_corrections
 from core.validation.evaluate import cross_validate, refit, residuals_on_test_rows
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -191,6 +192,15 @@ def test_rows_needed_follow_the_large_sample_formula():
     cost = np.trace((x.T * w**2) @ x @ np.linalg.inv((x.T * w) @ x))
     needed = check(frame, "y", procedure="all").assessment.rows_needed
     assert needed.estimate == pytest.approx(cost / (0.1 * risks.var()), rel=0.15)
+
+
+def test_the_allowance_for_rare_events_does_not_depend_on_which_value_is_the_event():
+    def allowance(events):
+        frame = table(400).assign(y=(np.arange(400) < events) * 1)
+        return yes_no_corrections(Stages(frame, Settings("y", independent=True)).sample.design)[0]
+
+    assert allowance(200) == pytest.approx(0)
+    assert allowance(20) == pytest.approx(allowance(380)) and allowance(20) > allowance(80) > 0
 
 
 def test_rileys_criteria():

@@ -22,7 +22,8 @@ from ..validation.curves import Curves
 from .earlier import Earlier
 from .wording.diagnostics import DiagnosticsWording, FocusWording
 from .wording.leaks import leak_columns
-from .wording.verdict import Wording, equation
+from .wording.model import equation
+from .wording.verdict import Wording
 from .wording.yes_no import YesNoWording
 
 

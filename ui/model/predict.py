@@ -11,7 +11,7 @@ from core.phrases import counted
 from core.report.export.spreadsheets import CSV_ENCODING, csv_text
 from core.report.export.tables import rows_with_predictions
 from core.report.report import Report
-from core.report.wording.verdict import one_prediction
+from core.report.wording.model import one_prediction
 from core.sample.encoder import Input
 from core.tables import read_table
 from ui.common import state

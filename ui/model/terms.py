@@ -6,7 +6,7 @@ import streamlit as st
 from core.report.export.tables import printed_coefficients, printed_opinions
 from core.report.figures.diagnostics import selection_shares
 from core.report.report import Report
-from core.report.wording import verdict
+from core.report.wording import model
 from ui.common.widgets import bullets, escape, say, show_chart
 
 _MOST_REMARKS = 4
@@ -15,9 +15,9 @@ _MOST_REMARKS = 4
 def equation(report: Report) -> None:
     words = report.wording
     say(f"{words.title}.", words.support, words.expectation)
-    unbroken = verdict.equation(report.model, "\N{NO-BREAK SPACE}")
+    unbroken = model.equation(report.model, "\N{NO-BREAK SPACE}")
     st.code(unbroken, language=None, wrap_lines=True)
-    if key := verdict.equation_key(report.model):
+    if key := model.equation_key(report.model):
         st.caption(escape(key))
 
 

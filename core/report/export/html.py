@@ -13,8 +13,9 @@ from plotly.offline import get_plotlyjs
 from ...phrases import counted
 from ..figures import style
 from ..result import Result
+from ..wording.model import equation, equation_key
 from ..wording.procedures import HOW_COMPARED, better_procedure, printed_alternatives
-from ..wording.verdict import ASSUMPTION, PAPER, equation, equation_key
+from ..wording.verdict import ASSUMPTION, PAPER
 from . import summary
 from .assets import FOLDER, chart_saver, read_asset
 from .charts import on_white, report_figures

@@ -51,6 +51,7 @@ _REMARK_NAME = re.compile(r"(comment|remark|note)s?")
 _DATE_NAME = re.compile(r"(.* )?(date|datum|fecha)( .*)?")
 _RESPONSE_NAME = re.compile(r"y|response|outcome|target|dependent|dv")
 _OUTCOME_NAME = re.compile(r"(.* )?(wage|salary|earnings|price|sales|yield|score|result|mpg)")
+_CLASS_NAME = re.compile(r"type|class|label|diagnosis|disease|death|died|survived|churn|default")
 _NO_RESPONSE_NAME = re.compile(r"year|time|t|w|group|cluster|fold|chain")
 _HOW_TO_SETTLE = {
     "stray_as_missing": "--stray-as-missing on the command line, or stray_as_missing",
@@ -77,16 +78,23 @@ def describe_columns(frame: pd.DataFrame) -> dict[str, Column]:
 
 
 def guess_response(frame: pd.DataFrame) -> str:
-    """The column named like a response or an outcome, or else the last one of measurements."""
+    """The column named like a response or an outcome, or else the last one of measurements.
+
+    A last column with two values is more often a sex or a treatment, so its name must tell.
+    """
 
     def merit(column: Column) -> tuple[bool, ...]:
         words = name_words(column.name)
+        is_response = bool(_RESPONSE_NAME.fullmatch(words))
+        is_class = column.name == frame.columns[-1] and bool(_CLASS_NAME.fullmatch(words))
+        is_yes_no = (is_response or is_class) and frame[column.name].nunique() == 2
         return (
-            column.kind == "number",
+            column.kind == "number" or is_yes_no,
             not column.left_out,
-            bool(_RESPONSE_NAME.fullmatch(words)),
+            is_response,
             not (_NO_RESPONSE_NAME.fullmatch(words) or may_be_survey_weight(column.name)),
             bool(_OUTCOME_NAME.fullmatch(words)),
+            is_yes_no and is_class,
         )
 
     merits = {name: merit(column) for name, column in describe_columns(frame).items()}

@@ -115,3 +115,13 @@ def test_the_response_is_guessed(shared):
     assert guess_response(BASE[["a", "b"]].assign(id=COUNT, male=COUNT % 2, year=COUNT)) == "b"
     assert guess_response(BASE[["a", "b"]].set_axis(["wage", "age"], axis=1)) == "wage"
     assert guess_response(BASE[["a", "b"]].set_axis(["a", "perwt"], axis=1)) == "a"
+
+
+def test_a_yes_no_response_is_guessed_where_its_name_tells():
+    numbers, answers = BASE[["a", "b"]], np.resize(["Yes", "No"], N)
+    assert guess_response(numbers.assign(type=answers)) == "type"
+    assert guess_response(numbers.assign(died=COUNT % 2)) == "died"
+    assert guess_response(numbers.assign(outcome=answers, c=COUNT % 7)) == "outcome"
+    assert guess_response(numbers.assign(smoker=answers)) == "b"
+    assert guess_response(numbers.assign(type=answers, c=COUNT % 7)) == "c"
+    assert guess_response(numbers.assign(price=COUNT % 7, type=answers)) == "price"

@@ -17,7 +17,7 @@ from ..family import Family
 from ..rows.trends import trends
 from ..sample.encoder import Encoder, RowNotes
 from ..sample.lags import Lags
-from ..sample.missing_codes import without_codes
+from ..sample.new_rows import with_gaps
 from ..sample.outcome import Outcome
 from ..sample.past import Continuation
 from ..sample.prepare import named_table
@@ -96,10 +96,14 @@ class Model:
         if not (isinstance(level, Real) and 0 < level < 1):
             raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
         settings, at_once = self.encoder.settings, partial(self._at_once, level=level)
-        frame = without_codes(named_table(frame), settings.missing_codes)
+        frame = named_table(frame)
+        frame = with_gaps(frame, self.encoder, self.lags, notes := RowNotes(len(frame)))
         if self.lags is None:
-            return at_once(frame)
-        return predict_stepwise(self.lags, at_once, frame, self.coefficients, settings)
+            table = at_once(frame)
+        else:
+            table = predict_stepwise(self.lags, at_once, frame, self.coefficients, settings)
+        said = [f"{a} {b}".strip() for a, b in zip(notes.texts, table["note"], strict=True)]
+        return table.assign(note=pd.array(said, "str"))
 
     def _at_once(self, frame: pd.DataFrame, level: float) -> pd.DataFrame:
         settings, past = self.encoder.settings, self.encoder.past

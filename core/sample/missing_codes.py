@@ -95,10 +95,15 @@ def find_codes(frame: pd.DataFrame, typed: Pairs = (), real: Pairs = ()) -> tupl
     codes = []
     for (name, value), standing in found.items():
         cells = np.flatnonzero(holds(columns[name], value))
-        settled = standing == "in doubt" and value in plain and (value <= -9 or value > 96)
+        settled = standing == "in doubt" and value in plain and is_telling(value)
         row = file_row(frame, cells[0]) if len(cells) else 0
         codes.append(Code(name, value, "found" if settled else standing, len(cells), row))
     return tuple(codes)
+
+
+def is_telling(code: object) -> bool:
+    """Whether a code in one column makes the same value suspect in another."""
+    return isinstance(code, Real) and not -9 < float(code) <= 96
 
 
 def without_codes(frame: pd.DataFrame, codes: Iterable[tuple[str, float]]) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from ..errors import ColumnError, InputError
 from ..tables.origin import file_row
 from .columns import describe_column
 
-_LARGEST = 1e100  # squares and their sums must stay finite
+LARGEST = 1e100  # squares and their sums must stay finite
 
 
 def read_numbers(frame: pd.DataFrame, name: str, role: str = "column") -> NDArray[np.float64]:
@@ -39,13 +39,13 @@ def within_bounds(
     """The column's values, unless their squares would overflow or vanish."""
     sizes = np.abs(values)
     largest = np.fmax.reduce(sizes, initial=0.0)
-    if largest > _LARGEST:
-        position = int((sizes > _LARGEST).argmax())
+    if largest > LARGEST:
+        position = int((sizes > LARGEST).argmax())
         raise InputError(
             f'The {role} "{name}" holds {values[position]:g} in row {file_row(frame, position)}. '
-            f"Numbers must be finite and within ±{_LARGEST:g}."
+            f"Numbers must be finite and within ±{LARGEST:g}."
         )
-    if 0 < largest < 1 / _LARGEST:
+    if 0 < largest < 1 / LARGEST:
         raise InputError(
             f'The {role} "{name}" is too near 0 to work with: its largest value is {largest:g}. '
             "Put it in a smaller unit."

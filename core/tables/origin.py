@@ -47,6 +47,7 @@ class _Record:
     checksum: int = 0
     weight: str | None = None
     encoding: str | None = None
+    decimal: str | None = None
 
 
 def remember(
@@ -57,6 +58,7 @@ def remember(
     labels: dict[str, Labels],
     weight: str | None = None,
     encoding: str | None = None,
+    decimal: str | None = None,
 ) -> None:
     """Attach to a freshly read frame all that the functions below give back."""
     rows = np.asarray(file_rows)
@@ -71,6 +73,7 @@ def remember(
             "checksum": _checksum(frame),
             "weight": weight,
             "encoding": encoding,
+            "decimal": decimal,
         }
     )
 
@@ -115,6 +118,11 @@ def assumed_encoding(frame: pd.DataFrame) -> str | None:
     return _record(frame).encoding
 
 
+def decimal_mark(frame: pd.DataFrame) -> str | None:
+    """The one that the file's numbers were read with."""
+    return _record(frame).decimal
+
+
 def read_problem(frame: pd.DataFrame, name: str) -> Problem | None:
     """Why the reader left this column as text, unless it has been converted since."""
     problem = _record(frame).problems.get(name)
@@ -148,4 +156,5 @@ def _parse(text: str) -> _Record:
         stored["checksum"],
         stored.get("weight"),
         stored.get("encoding"),
+        stored.get("decimal"),
     )

@@ -89,6 +89,7 @@ def read_table(
         contents.labels,
         contents.weight,
         contents.encoding,
+        facts.get("decimal", decimal),
     )
     notes = (*contents.notes, *problems)
     return Table(frame, notes, source_file.name, source_file.sha256, file_format, **facts)

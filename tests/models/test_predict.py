@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from core import InputError, check
+from core import InputError, check, read_table
 
 
 def table(rows=200, seed=0):
@@ -111,10 +111,58 @@ def test_new_rows_that_cannot_be_used():
     report = check(table(), "y", ["a", "b"], procedure="all")
     with pytest.raises(InputError, match='no column "b", which the model needs'):
         report.predict(pd.DataFrame({"a": [1.0]}))
-    with pytest.raises(InputError, match=r'"b".*row 2'):
-        report.predict(pd.DataFrame({"a": [1, 2], "b": ["3", "many"]}))
+    with pytest.raises(InputError, match=r'"b".*row 1'):
+        report.predict(pd.DataFrame({"a": [1, 2], "b": ["few", "many"]}))
     with pytest.raises(InputError, match="between 0 and 1"):
         report.predict(table(3), level=90)
+
+
+def assert_taken_as_a_gap(found, expected, words):
+    """In the second row alone."""
+    pd.testing.assert_frame_equal(found.drop(columns="note"), expected.drop(columns="note"))
+    assert words in found.note.iloc[1]
+    assert found.note.iloc[::2].equals(expected.note.iloc[::2])
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        (pd.DataFrame({"a": [41, 52, 63], "b": ["1.5", "many", 2]}), '"b" is not a usable number'),
+        (pd.DataFrame({"a": [41, 52, 63], "b": [1.5, np.inf, 2]}), '"b" is not a usable number'),
+        (b"a,b\n41,1.5\n52,#oops\n63,2\n", '"b" is not a usable number'),
+        (b"a;b\n41;1,5\n52;viel\n63;2\n", '"b" is not a usable number'),
+        (pd.DataFrame({"a": [41, 52, 63], "b": [1.5, -999, 2]}), '-999 is a code for "missing"'),
+    ],
+)
+def test_one_bad_cell_is_a_gap_in_its_own_row(new, words):
+    frame = table()
+    frame.loc[:3, "a"] = -999
+    report = check(frame, "y", ["a", "b"], procedure="all")
+    found = report.predict(read_table(new).frame if isinstance(new, bytes) else new)
+    expected = report.predict(pd.DataFrame({"a": [41, 52, 63], "b": [1.5, None, 2]}))
+    assert_taken_as_a_gap(found, expected, words)
+
+
+def test_the_cells_beside_a_bad_one_are_read_as_their_file_writes_them():
+    frame = table().assign(day=pd.date_range("2020-01-01", periods=200), a=lambda t: 30 * t.a)
+    report = check(frame, "y", ["a", "b", "day"], procedure="all", independent=True)
+    text = "a;b;day\n1.410;1,5;02.03.2020\n{};2,5;{}\n1.630;0,5;04.03.2020\n"
+    found, expected = (
+        report.predict(read_table(text.format(*cells).encode()).frame)
+        for cells in (("viel", "bald"), ("", ""))
+    )
+    assert_taken_as_a_gap(found, expected, '"day" is not a date')
+    assert not expected.note[0]
+
+
+@pytest.mark.parametrize("option", [{"difference": True}, {"lags": 1}])
+@pytest.mark.parametrize("name", ["x", "y"])
+def test_a_bad_cell_does_not_stop_a_series(option, name):
+    frame = walk(103)
+    report, new = check(frame[:100], "y", time="t", **option), frame[100:]
+    bad = new.assign(**{name: new[name].astype(object).mask(new.t == 101, "oops")})
+    expected = report.predict(new.assign(**{name: new[name].mask(new.t == 101)}))
+    assert_taken_as_a_gap(report.predict(bad), expected, f'"{name}" is not a usable number')
 
 
 def walk(rows=120, seed=0):

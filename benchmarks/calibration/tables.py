@@ -24,7 +24,7 @@ _RESPONSES = 3  # tried in a table
 _SEEN = """diamonds CPSSW8 DoctorVisits GSS7402 PSID7682 txhousing CPS1988 NMES1988 CollegeDistance
     SLID GSSvocab Vocab ames credit_data stackoverflow lending_club Chicago flchain Chem97 Hsb82
     star STAR Star hpc_data ScotsSec HealthInsurance ResumeNames resume Wells who InstInnovation
-    loans_full_schema k401ksubs"""
+    loans_full_schema k401ksubs check_times"""
 
 
 def load(package: str, item: str) -> pd.DataFrame:

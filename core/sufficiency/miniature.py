@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 
 _ORDINARY = 8  # four times the influence of the average row
+AMPLE, PER_PARAMETER = 400, 10  # rows of a draw, in all and behind each column that matters
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +30,17 @@ class Miniature:
 
     @classmethod
     def of(
-        cls, residuals: Floats, basis: Floats, orthogonal: bool, rows: float, drawn: int
+        cls, residuals: Floats, basis: Floats, orthogonal: bool, carried: Floats, rows: float
     ) -> Self:
-        """`basis` spans the candidates. If it is `orthogonal`, the noise is made so to them."""
+        """`basis` spans the candidates. If it is `orthogonal`, the noise is made so to them.
+
+        `carried` is how many of the columns that matter rest on each row.
+        """
         leverage, squares = np.vecdot(basis, basis), residuals * residuals
         influence = leverage / leverage.mean() * (1 + squares / squares.mean())
-        rate = np.clip(influence / _ORDINARY, 1.0, max(rows / drawn, 1.0))
+        usual = np.maximum(influence / _ORDINARY, 1) * AMPLE / len(basis)
+        rate = np.minimum(np.maximum(usual, PER_PARAMETER * carried), rows / len(basis))
+        drawn = round(float(rate.sum()))
         rate /= rate.mean()
         scale = 1 / np.sqrt(rate)
         if orthogonal:  # again, as the rows now count differently

@@ -18,14 +18,13 @@ from ..validation.curves import Curves
 from ..validation.evaluate import Chosen, recommend
 from .basis import RIDGE, unit_length, whitening
 from .holding import Holding
-from .miniature import Miniature
+from .miniature import AMPLE, PER_PARAMETER, Miniature
 from .population import Rehearsable
 from .screening import SCREENED_ABOVE, SCREENED_TO, contenders
 from .yes_no import YesNoPilot
 
 _PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
 _FEWEST_DRAWN = 8
-_AMPLE, _AMPLE_PER_PARAMETER = 400, 10  # rows, past which a draw is a miniature
 _ROWS_PER_COLUMN = 6  # of the sample, below which its resamples are too alike to stand for new ones
 
 
@@ -75,8 +74,22 @@ class Pilot(Rehearsable[Resample]):
         return _FEWEST_DRAWN + self.design.layout.forced_columns
 
     @abstractmethod
-    def _drawn(self, rows: float) -> int:
-        """How many rows stand for so many."""
+    def _mattering(self, rows: float) -> Floats:
+        """For each column, how far it counts in a model fitted to so many rows: 0 to 1."""
+
+    @cached_property
+    def _squares(self) -> Floats:
+        """Each column's sum of squares."""
+        return np.maximum(np.einsum("ij,ij->j", self.factor, self.factor), TINY)
+
+    def _miniature(self, rows: float) -> Miniature:
+        if rows not in self._miniatures:
+            self._miniatures.clear()
+            x, shares = self.design.x, self._mattering(rows) / self._squares
+            carried = np.einsum("ij,ij,j->i", x, x, shares)
+            found = self.residuals, self.basis, self.orthogonal
+            self._miniatures[rows] = Miniature.of(*found, carried, rows)
+        return self._miniatures[rows]
 
     @cached_property
     def _leverage(self) -> Floats:
@@ -85,11 +98,7 @@ class Pilot(Rehearsable[Resample]):
 
     def _resampled(self, rows: float, rng: np.random.Generator) -> tuple[Floats, Floats, float]:
         """The columns, the noise in the last of them, and its luck."""
-        if rows not in self._miniatures:
-            self._miniatures.clear()
-            found = self.residuals, self.basis, self.orthogonal
-            self._miniatures[rows] = Miniature.of(*found, rows, self._drawn(rows))
-        plan = self._miniatures[rows]
+        plan = self._miniature(rows)
         columns, noise, pick = plan.draw(self.design.columns, self.predictions, rng)
         return columns, noise, plan.luck(self.felt, self._leverage, noise, pick)
 
@@ -114,25 +123,23 @@ class ScreenedPilot(Pilot):
     @cached_property
     def _strengths(self) -> Floats:
         """Each term's share of the signal, were it alone, in units of the noise."""
-        squares = np.einsum("ij,ij->j", self.factor, self.factor) * self.coefficients**2
+        squares = self._squares * self.coefficients**2
         by_term: Floats = np.add.reduceat(squares, self.design.layout.starts[:-1])
         return by_term / (self.floor * self.design.rows)
 
-    def _terms(self, rows: float) -> int:
-        """About how many a draw's model has."""
-        worth = self._strengths[self.design.layout.forced :] * rows > 2
-        return int(min(float(worth.sum()), rows / 2, SCREENED_ABOVE))
+    def _chosen(self, rows: float) -> Ints:
+        """About which terms a draw's model has, beside the forced ones."""
+        forced = self.design.layout.forced
+        strengths = self._strengths[forced:]
+        count = int(min(float((strengths * rows > 2).sum()), rows / 2, SCREENED_ABOVE))
+        return forced + (-strengths).argsort()[:count]
 
-    def _parameters(self, rows: float) -> int:
-        return round(self._terms(rows) * float(self.design.layout.widths.mean()))
-
-    def _drawn(self, rows: float) -> int:
-        return round(
-            min(rows, max(_AMPLE, _AMPLE_PER_PARAMETER * (self._parameters(rows) + self.fewest)))
-        )
+    def _mattering(self, rows: float) -> Floats:
+        terms = self.design.layout.term_of_column
+        return 1.0 * (np.isin(terms, self._chosen(rows)) | (terms < self.design.layout.forced))
 
     def work(self, procedure: Procedure[Any], rows: float) -> float:
-        drawn, parameters = self._drawn(rows), self._parameters(rows)
+        drawn, parameters = self._miniature(rows).drawn, round(self._mattering(rows).sum()) - 1
         width = self.design.columns.shape[1]
         kept = SCREENED_TO + 2 * parameters if width > SCREENED_ABOVE else width
         return float(drawn * width + procedure.work(drawn, kept, parameters))
@@ -151,7 +158,7 @@ class ScreenedPilot(Pilot):
         )
 
     def fitted(self, procedure: Procedure[Any], draw: Resample) -> Chosen[Any]:
-        hint = round(self._terms(draw.rows) / WELL_PAST) + _FEWEST_DRAWN
+        hint = round(len(self._chosen(draw.rows)) / WELL_PAST) + _FEWEST_DRAWN
         return recommend(procedure, draw.design, draw.units, hint, self.stake)
 
 
@@ -166,7 +173,7 @@ class NarrowedPilot(Pilot):
         """Of a draw, the intercept included."""
         room = min(
             max(self.design.rows // _ROWS_PER_COLUMN, _ROWS_PER_COLUMN),
-            _AMPLE // _AMPLE_PER_PARAMETER,
+            AMPLE // PER_PARAMETER,
         )
         return min(len(self.coefficients), 1 + room)
 
@@ -178,27 +185,27 @@ class NarrowedPilot(Pilot):
     def fewest(self) -> int:
         return max(super().fewest, math.ceil(_FEWEST_DRAWN / self._share))
 
-    def _drawn(self, rows: float) -> int:
-        return round(min(rows * self._share, _AMPLE))
+    def _mattering(self, rows: float) -> Floats:
+        return np.full(len(self.coefficients), self._share)
 
     def work(self, procedure: Procedure[Any], rows: float) -> float:
-        drawn, width = self._drawn(rows), len(self.coefficients)
+        drawn, width = self._miniature(rows * self._share).drawn, len(self.coefficients)
         narrowing = (self._share < 1) * len(self.factor) * (width + self._width**2)
         return drawn * width + narrowing + procedure.work(drawn, self._width, self._width)
 
     def draw(self, rows: float, rng: np.random.Generator) -> Resample:
         layout, best, width = self.design.layout, self.coefficients, len(self.coefficients)
-        whole, noise, luck = self._resampled(rows, rng)
+        whole, noise, luck = self._resampled(rows * self._share, rng)
         columns, kept = whole, np.arange(width)
         if self._share < 1:
             kept = np.append(0, 1 + np.sort(rng.choice(width - 1, self._width - 1, replace=False)))
             best, columns = self._best_among(kept), columns.take(np.append(kept, -1), axis=1)
-            columns[:, -1] = columns[:, :-1] @ best[kept] + noise / math.sqrt(self._share)
+            columns[:, -1] = columns[:, :-1] @ best[kept] + noise
             forced = int((kept[1:-1] < layout.forced_columns).sum())
             layout = Layout.of(np.ones(len(kept) - 1, np.int64), forced)
         design = replace(self.design, columns=columns, layout=layout)
         return Resample(
-            design, Units.rows(len(columns)), rows * self._share, kept, best, whole, luck
+            design, Units.rows(len(columns)), rows * self._share, kept, best, whole, luck * self._share
         )
 
     def _best_among(self, kept: Ints) -> Floats:

@@ -25,6 +25,7 @@ class Signs:
     categorical: float  # share of the candidates' columns
     unchosen: float  # the same
     tails: float  # of the measured predictors: 0 if no longer than normal
+    rarity: float  # of a yes/no response's events
     influence: float  # the most influential row's share
     variance: float  # of log rows, from what can be measured
 
@@ -34,6 +35,7 @@ class Corrections:
     overrun: float = 0.54  # rehearsals that ask for more than all the terms would take overrate it
     levels: float = 1.5  # more rows bring rare categories and their small effects to light
     tails: float = 0.04  # most samples lack a population's wildest rows
+    rare: float = 0.25  # rehearsals underrate what rare events need
     below: float = 0.84  # the further off the answer lies, the more it may be overrated
     unchosen: float = 0.56  # a candidate that was not chosen may yet matter
     influence: float = 1.5  # one row decides much, and the next such row may dwarf it
@@ -45,7 +47,8 @@ class Corrections:
         """To the log of the rows needed."""
         # The answer moves towards that for all the terms, and never past it.
         pull = np.where(signs.all_terms < 0, self.overrun, self.levels * signs.categorical)
-        return np.minimum(pull * signs.to_come, 1) * signs.all_terms + self.tails * signs.tails
+        unseen = self.tails * signs.tails + self.rare * signs.rarity
+        return np.minimum(pull * signs.to_come, 1) * signs.all_terms + unseen
 
     def margins(self, signs: Signs) -> tuple[Any, Any]:
         """The 80% range's ends below and above the estimate, in log rows."""

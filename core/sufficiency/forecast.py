@@ -16,8 +16,7 @@ from .holding import Holding
 from .learning import LearningCurve, Rehearsals
 from .pilot import observed_pilot, supposed_pilot
 from .rows_needed import RowsNeeded, fewest_rows, round_number_above
-from .unseen import AwaitedFactor, awaited_factor, tail_length, top_influence
-from .yes_no import yes_no_corrections
+from .unseen import AwaitedFactor, awaited_factor, rarity, tail_length, top_influence
 
 WIDE = 40  # columns, past which a sample that falls short cannot tell by how much
 _LARGEST_R2 = 1 - 1e-12
@@ -93,18 +92,17 @@ def observed_forecast(
         categorical=(levels + coded) / (levels + width - 1),
         unchosen=(width - int(curves.path.ranks[curves.k1])) / (width - 1) * procedure.tunes,
         tails=tail_length(holding),
+        rarity=rarity(sample.design.family),
         influence=top_influence(sample, curves),
         variance=noise**2 + odds_error**2 + dependence.log_variance,
     )
-    rarity, wider = yes_no_corrections(sample.design)
-    curve = curve.stretched(needed * math.exp(FITTED.shift(signs) + rarity) / curve.usual_need)
-    down, up = FITTED.margins(signs)
+    curve = curve.stretched(needed * math.exp(FITTED.shift(signs)) / curve.usual_need)
     low, high = (end / error.estimate for end in error.interval(Z80))
     return Forecast(
         curve=curve.scaled(error.estimate / float(curve.error_at(sample.rows))),
         rows=sample.rows,
         fewest=fewest_rows(sample),
-        margins=(down + wider, up + wider),
+        margins=FITTED.margins(signs),
         levels=(low, high),
         open_ended=bool(awaited) or (procedure.tunes and width - 1 > WIDE),
         awaited=awaited,

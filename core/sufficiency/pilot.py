@@ -205,7 +205,13 @@ class NarrowedPilot(Pilot):
             layout = Layout.of(np.ones(len(kept) - 1, np.int64), forced)
         design = replace(self.design, columns=columns, layout=layout)
         return Resample(
-            design, Units.rows(len(columns)), rows * self._share, kept, best, whole, luck * self._share
+            design,
+            Units.rows(len(columns)),
+            rows * self._share,
+            kept,
+            best,
+            whole,
+            luck * self._share,
         )
 
     def _best_among(self, kept: Ints) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import TINY
 from ..ess.clusters import one_way_anova
+from ..family import Family, Logistic
 from ..limits import MAX_LEVELS
 from ..sample.sample import Sample
 from ..validation.curves import Curves
@@ -40,6 +41,13 @@ def tail_length(holding: Holding) -> float:
     squares = unit_length(holding.design.columns[:, holding.held]) ** 2
     kurtosis = len(squares) * float(np.vdot(squares, squares)) / max(len(holding.held), 1)
     return math.log(max(kurtosis / 3, 1))
+
+
+def rarity(family: Family) -> float:
+    """Of a yes/no response's rarer value: 0 where the two are as common, and for a number."""
+    if not isinstance(family, Logistic):
+        return 0.0
+    return -math.log(4 * family.centre * (1 - family.centre))
 
 
 def top_influence(sample: Sample, curves: Curves) -> float:

@@ -26,16 +26,6 @@ _WIDEST = 40  # columns of a draw, where a procedure keeps them all
 _NEWTON, _NEWTON_ROW = 2.5e5, 120  # nanoseconds to fit and test one model, and for each row
 _PENALTIES = 30  # models that a procedure which keeps every column tries
 _BUDGET = 2  # times a linear model's, as each rehearsal is slower
-_RARITY = 0.25  # the least median error on the tuning populations
-_WIDER = 0.05  # without it, the 80% range covers 75% there
-
-
-def yes_no_corrections(design: Design) -> tuple[float, float]:
-    """To the log of the rows needed, which rehearsals underrate for rare events, and its range."""
-    family = design.family
-    if not isinstance(family, Logistic):
-        return 0.0, 0.0
-    return -_RARITY * math.log(4 * family.centre * (1 - family.centre)), _WIDER
 
 
 @dataclass(frozen=True, eq=False)

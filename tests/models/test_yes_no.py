@@ -19,7 +19,7 @@ from core.diagnostics.opinions import riley_yes_no
 from core.logistic import chance
 from core.models.procedures import PROCEDURES
 from core.sample.splits import each_unit
-from core.sufficiency.yes_no import yes_no_corrections
+from core.sufficiency.unseen import rarity
 from core.validation.evaluate import cross_validate, refit, residuals_on_test_rows
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -197,7 +197,7 @@ def test_rows_needed_follow_the_large_sample_formula():
 def test_the_allowance_for_rare_events_does_not_depend_on_which_value_is_the_event():
     def allowance(events):
         frame = table(400).assign(y=(np.arange(400) < events) * 1)
-        return yes_no_corrections(Stages(frame, Settings("y", independent=True)).sample.design)[0]
+        return rarity(Stages(frame, Settings("y", independent=True)).sample.design.family)
 
     assert allowance(200) == pytest.approx(0)
     assert allowance(20) == pytest.approx(allowance(380)) and allowance(20) > allowance(80) > 0

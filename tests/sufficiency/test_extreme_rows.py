@@ -27,7 +27,7 @@ def test_a_stand_in_misses_by_as_much_as_a_full_sample(orthogonal):
     x = sm.add_constant(frame[["a", "b", "c"]]).to_numpy()
     residuals = sm.OLS(frame["y"], x).fit().resid.to_numpy()
     columns = np.column_stack([x, residuals])
-    plan = Miniature.of(residuals, np.linalg.qr(x)[0], orthogonal, rows, drawn=400)
+    plan = Miniature.of(residuals, np.linalg.qr(x)[0], orthogonal, np.zeros(len(x)), rows)
 
     def miss(drawn):
         wrong = np.linalg.lstsq(drawn[:, :-1], drawn[:, -1])[0]
@@ -41,10 +41,32 @@ def test_a_stand_in_misses_by_as_much_as_a_full_sample(orthogonal):
 def test_a_stand_in_of_full_size_is_a_plain_resample():
     rng = np.random.default_rng(0)
     basis, residuals = rng.standard_cauchy((50, 2)), rng.standard_cauchy(50)
-    plan = Miniature.of(residuals, basis, orthogonal=False, rows=200, drawn=200)
+    plan = Miniature.of(residuals, basis, False, np.ones(50), rows=200)
     assert plan.scale == pytest.approx(1)
     assert plan.noise == pytest.approx(residuals)
     assert plan.cumulative == pytest.approx(np.arange(1, 51) / 50)
+
+
+def test_a_factor_of_many_strong_rare_levels_needs_what_full_size_samples_need():
+    rng, chances = np.random.default_rng(0), 1 / np.arange(1, 61) ** 0.8
+    effects = 2.5 * rng.normal(size=60)
+
+    def drawn(rows):
+        level = rng.choice(60, rows, p=chances / chances.sum())
+        return level, effects[level] + rng.normal(size=rows)
+
+    def shortfall(rows):  # a level that was not seen gets the most common one's mean
+        level, y = drawn(rows)
+        means = pd.Series(y).groupby(level).mean()
+        missed = means.reindex(range(60)).fillna(means[0]) - effects
+        return np.average(missed**2, weights=chances)
+
+    level, y = drawn(300)
+    frame = pd.DataFrame(rng.normal(size=(300, 6))).add_prefix("x")
+    report = check(frame.assign(kind=[f"k{code}" for code in level], y=y), "y", independent=True)
+    needed = report.assessment.rows_needed.estimate
+    half, twice = (np.mean([shortfall(n) for _ in range(100)]) for n in (needed // 2, 2 * needed))
+    assert twice < 0.1 < half
 
 
 def test_tail_length_is_the_log_of_the_mean_kurtosis():

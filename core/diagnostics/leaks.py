@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from ..sample.gaps import has_many_gaps, rows_with_gaps
 from ..sample.outcome import is_follow_up
 from ..sample.sample import Sample
@@ -146,11 +147,16 @@ def _agree(x: Floats, y: Floats) -> bool:
     return bool((np.diff(x[np.lexsort((x, y))]) >= 0).all())
 
 
+def _tally(x: Floats, y: Floats | float = 0.0) -> tuple[NDArray[np.complex128], Ints]:
+    """Each pair of values and its rows. Complex numbers sort many times quicker than pairs."""
+    return np.unique(x + 1j * y, return_counts=True)
+
+
 def _beyond_chance(x: Floats, y: Floats, free: int) -> bool:
     """Fisher's probability of their table of counts, for any order of `free` levels."""
 
     def orders(*columns: Floats) -> float:
-        counts = np.unique(np.column_stack(columns), axis=0, return_counts=True)[1]
+        counts = _tally(*columns)[1]
         return sum(math.lgamma(count + 1) for count in counts[counts > 1].tolist())
 
     chance = orders(x) + orders(y) - orders(x, y) - math.lgamma(len(y) + 1) + math.lgamma(free + 1)
@@ -162,8 +168,8 @@ def _one_fixes_the_other(x: Floats, y: Floats) -> bool:
 
     Two columns that are mostly 0 can keep each other's order by never being above 0 together.
     """
-    pairs, rows = np.unique(np.column_stack([x, y]), axis=0, return_counts=True)
-    codes = [np.unique(values, return_inverse=True)[1] for values in pairs.T]
+    pairs, rows = _tally(x, y)
+    codes = [np.unique(values, return_inverse=True)[1] for values in (pairs.real, pairs.imag)]
     for known, guessed in (codes, codes[::-1]):
         right = np.zeros(known.max() + 1)
         np.maximum.at(right, known, rows)

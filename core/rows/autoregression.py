@@ -87,9 +87,12 @@ class Autoregression:
         variance. For AR(1) that is Prais and Winsten's transformation.
         """
         full, result = len(self.partials), columns.copy()
-        past = np.clip(np.arange(len(columns)) if age is None else age, 0, full)
-        for order in range(full + 1):
+        for lag, coefficient in enumerate(self.coefficients, 1):
+            result[lag:] -= coefficient * columns[:-lag]
+        past = np.maximum(np.arange(len(columns)) if age is None else age, 0)
+        for order in range(full):
             rows, shorter = np.flatnonzero(past == order), self.up_to(order)
+            result[rows] = columns[rows]
             for lag, coefficient in enumerate(shorter.coefficients, 1):
                 result[rows] -= coefficient * columns[rows - lag]
             result[rows] *= math.sqrt(self.unexplained / shorter.unexplained)

@@ -15,6 +15,7 @@ class Family(ABC):
     """The loss is the squared residual. `columns` are rows of a `Design`: √w · (1, x, y)."""
 
     name: ClassVar[str]
+    effort: ClassVar[int] = 1  # of a fit, beside least squares'
 
     @abstractmethod
     def mean(self, linear: Floats) -> Floats:
@@ -67,6 +68,7 @@ class Logistic(Family):
     centre: float  # the share of events
     prior: float = 1.0  # the weak prior's weight: less where each row stands for several
     name = "logistic"
+    effort = 5
 
     def mean(self, linear: Floats) -> Floats:
         return chance(linear)

@@ -1,14 +1,16 @@
 """Logistic regression by Newton's method, for a run of models that are each much like the last.
 
 The curvature is kept from one step and one model to the next, and mended only for the rows whose
-weight has moved. A model then costs a few passes over the rows.
+weight has moved. A model then costs a few passes over the rows. Where the models are too large even
+for that, they are fitted side by side, by conjugate gradients.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 
 PRIOR_SD = 5.0
 """Of the log odds ratio for a yes/no column, or for two standard deviations of any other."""
@@ -16,6 +18,7 @@ PRIOR_SD = 5.0
 _DRIFT = 0.25  # of a row's weight, past which the curvature is mended
 _CLOSE = 0.02  # squared standard errors from the best fit, which no curve can show
 _EXACT = 1e-16
+_SETTLED = 1e-3  # the drift that is allowed on the way to an exact fit
 _MOST_STEPS = 30  # a fit that has not settled by then is on its way to infinity
 
 
@@ -54,7 +57,7 @@ class Newton:
             self.slopes = np.append(self.slopes, np.zeros(width - known))
         self._precision = precision
         for count in range(_MOST_STEPS):
-            self._mend(x, curvature, 0.0 if exact else _DRIFT)
+            self._mend(x, curvature, _SETTLED if exact else _DRIFT)
             gradient = x @ self._scores - precision * self.slopes
             step = np.asarray(np.linalg.solve(curvature + np.diag(precision), gradient), float)
             gain = float(step @ gradient)
@@ -64,6 +67,43 @@ class Newton:
                 return True
             self._advance(step, step @ x, gain)
         return False
+
+    def fit_together(
+        self, precision: Floats, descent: Callable[[Floats, Floats, Ints], Floats]
+    ) -> Floats:
+        """The slopes of a model for each row of `precision`, with no curvature worked out.
+
+        `descent(gradients, spreads, models)` is least squares' guess at Newton's step for those
+        models. A slope that it never moves stays 0.
+        """
+        x, y, weights = self._x, self._y, self._weights
+        slopes, models = np.zeros(precision.shape), np.arange(len(precision))
+        log_odds = np.full((len(models), len(y)), self._offset)
+        fitted, gain = chance(log_odds), np.ones(len(models))
+        direction = before = np.zeros(precision.shape)
+        for _ in range(_MOST_STEPS):
+            information, prior = fitted * (1 - fitted), precision[models]
+            gradient = (weights * (y - fitted)) @ x.T - prior * slopes[models]
+            step = descent(gradient, (information @ weights / weights.sum())[:, None], models)
+            kept = np.maximum(np.vecdot(step, gradient - before) / gain, 0)  # Polak and Ribière
+            direction, gain = step + kept[:, None] * direction, np.vecdot(step, gradient)
+            if not (going := gain > self._close).any():
+                break
+            models, prior, direction = models[going], prior[going], direction[going]
+            log_odds, before, gain = log_odds[going], gradient[going], gain[going]
+            shift, rise = direction @ x, np.vecdot(direction, before)
+            weighted, pulled = shift * weights, prior * direction
+            bend = np.vecdot(information[going] * shift, weighted) + np.vecdot(pulled, direction)
+            size = (rise / bend)[:, None]
+            for _ in range(_MOST_STEPS):  # halving a step that would end far up the other side
+                moved, ends = log_odds + size * shift, slopes[models] + size * direction
+                fitted = chance(moved)
+                left = np.vecdot(y - fitted, weighted) - np.vecdot(pulled, ends)
+                if not (far := left / rise < -0.5).any():
+                    break
+                size[far] /= 2
+            log_odds, slopes[models] = moved, ends
+        return slopes
 
     def unpenalised(self) -> bool:
         """Go on to the maximum of the likelihood. Where separation leaves none, stay: False."""
@@ -105,7 +145,7 @@ class Newton:
     def _mend(self, x: Floats, curvature: Floats, drift: float) -> None:
         change = self._information - self._stale
         moved = np.flatnonzero(np.abs(change) > drift * self._stale)
-        if 3 * len(moved) > len(change) or not drift:
+        if 3 * len(moved) > len(change):
             self._stale = self._information.copy()
             rooted = x * np.sqrt(self._stale)
             curvature[:] = rooted @ rooted.T

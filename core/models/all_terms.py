@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..progress import Progress
 from ..sample.design import Design
 from ..sample.units import Units
-from .forward.path import Path, select
+from .forward.path import Path, select_on
 from .forward.refitted import refitted, residuals_without_units
 from .procedure import Procedure
 
@@ -21,7 +21,7 @@ class AllTerms(Procedure[Path]):
     tunes = False
 
     def fit(self, design: Design, steps: int | None = None) -> Path:
-        return refitted(select(design.columns, design.layout.all_forced(), 0), design, 0)
+        return refitted(select_on(design, design.layout.all_forced(), 0), design, 0)
 
     def attempts(
         self, design: Design, units: Units, limit: int | None, hint: int | None

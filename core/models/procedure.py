@@ -12,6 +12,13 @@ from ..progress import Progress
 from ..sample.design import Design
 from ..sample.units import Units
 
+_LARGE = 256  # parameters
+
+
+def is_large(parameters: float) -> bool:
+    """Whether a model is of the size at which short cuts are taken that may show in a result."""
+    return parameters > _LARGE
+
 
 class Fits(Protocol):
     """Models fitted to one set of rows, indexed by size from the simplest, 0."""

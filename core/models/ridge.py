@@ -17,7 +17,7 @@ from ..logistic import PRIOR_SD, Newton
 from ..progress import Progress
 from ..sample.design import Design
 from ..sample.units import Units
-from .procedure import Procedure
+from .procedure import Procedure, is_large
 
 PENALTIES = np.append(np.inf, np.logspace(6, -3, 37))
 """By size. The best penalty depends on the signal and the noise, but not on the number of rows."""
@@ -78,8 +78,10 @@ class Ridge(Procedure[RidgeFits]):
     manner = " and shrunk by ridge regression"
 
     def fit(self, design: Design, steps: int | None = None) -> RidgeFits:
-        forced, root = design.layout.forced_columns, design.root_weights
-        fixed, free, y = design.x[:, :forced], design.x[:, forced:], design.y
+        forced = design.layout.forced_columns
+        columns = design.condensed if design.rows > 2 * design.x.shape[1] else design.columns
+        root, y = columns[:, 0], columns[:, -1]
+        fixed, free = columns[:, :forced], columns[:, forced:-1]
         sizes, axes = _principal(fixed)
         unshrunk = axes / np.sqrt(sizes)
         basis = fixed @ unshrunk
@@ -98,10 +100,12 @@ class Ridge(Procedure[RidgeFits]):
         if not isinstance(family := design.family, Logistic):
             return fits
         axes, steps = fits.axes, fits.steps if steps is None else steps
-        solved = _logistic(fits, design, family, steps)
-        coefficients = [axes[:, : len(each.slopes)] @ each.slopes for each in solved]
-        spread = family.centre * (1 - family.centre)
-        return replace(fits, refitted=np.array(coefficients), spread=spread)
+        if is_large(axes.shape[1]):
+            coefficients = _together(fits, design, family, steps) @ axes.T
+        else:
+            solved = _logistic(fits, design, family, steps)
+            coefficients = np.array([axes[:, : len(each.slopes)] @ each.slopes for each in solved])
+        return replace(fits, refitted=coefficients, spread=family.centre * (1 - family.centre))
 
     def held_out(
         self,
@@ -118,6 +122,9 @@ class Ridge(Procedure[RidgeFits]):
         if units.count < design.rows or free.min() < 1e-6:
             return None
         if isinstance(family := design.family, Logistic):
+            width = len(fits.squares)
+            if is_large(width) and design.rows * width**2 * steps > most_work:
+                return None
             log_odds = [each.left_out() for each in _logistic(fits, design, family, steps)]
             return family.residuals_at(np.array(log_odds), design.columns)
         scores = design.x @ fits.components
@@ -144,10 +151,28 @@ class Ridge(Procedure[RidgeFits]):
         return 2.5e5 + rows * (width * (width / 6 + 12) + 200) + 150 * width**2
 
 
+def _solver(fits: RidgeFits, design: Design, family: Logistic) -> Newton:
+    columns = np.column_stack([design.root_weights, design.x @ fits.axes, design.y])
+    return family.solver(columns, np.arange(1, columns.shape[1] - 1))
+
+
+def _together(fits: RidgeFits, design: Design, family: Logistic, steps: int) -> Floats:
+    """Size by axis: the models of `_logistic`, fitted side by side."""
+    solver, forced = _solver(fits, design, family), fits.unshrunk.shape[1]
+    count = int((PENALTIES[: steps + 1] >= _LIGHTEST_LOGISTIC * family.prior).sum())
+    precision = PENALTIES[:count, None].repeat(len(solver.prior), axis=1)
+    precision[:, :forced] = solver.prior[:forced]
+    squares = np.append(np.full(forced, fits.rows), fits.squares)
+    slopes = solver.fit_together(
+        np.nan_to_num(precision, posinf=0.0),
+        lambda gradients, spreads, models: gradients / (spreads * squares + precision[models]),
+    )
+    return slopes[np.minimum(np.arange(steps + 1), count - 1)]
+
+
 def _logistic(fits: RidgeFits, design: Design, family: Logistic, steps: int) -> Iterator[Newton]:
     """The solver at each penalty in turn, which is never lighter than the weak prior."""
-    columns = np.column_stack([design.root_weights, design.x @ fits.axes, design.y])
-    solver = family.solver(columns, np.arange(1, columns.shape[1] - 1))
+    solver = _solver(fits, design, family)
     free = solver.prior[: fits.unshrunk.shape[1]]
     solver.fit(free)
     yield solver

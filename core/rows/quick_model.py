@@ -5,13 +5,10 @@ dependence that is being looked for.
 """
 
 import math
-from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
 from ..models.forward.path import select
-from ..models.forward.triangle import triangular
 from ..sample.sample import Sample
 from .scan import QuickFit
 from .scanned import FEWEST_LEVELS
@@ -31,11 +28,6 @@ class QuickModel:
             name = None
         return self._fit(name)[0]
 
-    @cached_property
-    def _factor(self) -> Floats:
-        columns = self._sample.design.columns
-        return triangular(columns) if len(columns) > columns.shape[1] else columns
-
     def _fit(self, without: str | None) -> tuple[QuickFit, set[str]]:
         """With the columns that it uses."""
         if without in self._fits:
@@ -44,7 +36,7 @@ class QuickModel:
         # A factor with many levels may be the groups themselves, or hide them.
         allowed = layout.widths < FEWEST_LEVELS - 1
         allowed[1:] &= [without not in term.sources for term in sample.terms]
-        factor = self._factor * np.append(allowed[layout.term_of_column], True)
+        factor = design.condensed * np.append(allowed[layout.term_of_column], True)
         steps = min(_TERMS, design.rows // _ROWS_A_TERM, layout.candidates)
         path = select(factor, layout, steps, design.rows)
         rss = np.maximum(path.rss, _EXACT * path.total)

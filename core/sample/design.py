@@ -1,6 +1,6 @@
 """The numbers that selection works on: centred, scaled and weighted columns, grouped in terms."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Self
 
@@ -8,8 +8,10 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..family import LINEAR, Family
+from ..models.forward.triangle import products_without, triangular
 
 _CACHED_VALUES = 60_000  # that stay in the processor's cache from one pass to the next
+_SLOW_PRODUCTS = 2e6  # rows × columns²
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +92,8 @@ class Design:
     centre: Floats
     scale: Floats
     family: Family = LINEAR
+    # What these rows were taken from. `replace` forgets it, as the columns may then differ.
+    _source: "tuple[Design, Bools] | None" = field(default=None, init=False, repr=False)
 
     @classmethod
     def of(cls, x: Floats, y: Floats, layout: Layout, weights: Floats | None = None) -> Self:
@@ -122,7 +126,29 @@ class Design:
 
     def take(self, rows: Bools) -> Self:
         """These rows, in the same units."""
-        return replace(self, columns=self.columns[rows])
+        part = replace(self, columns=self.columns.compress(rows, axis=0))
+        object.__setattr__(part, "_source", (self, rows))
+        return part
+
+    @cached_property
+    def products(self) -> Floats:
+        """Of each column with each. Most of another design's rows get theirs by subtraction."""
+        columns = self.columns
+        if self._source and columns.size * columns.shape[1] > _SLOW_PRODUCTS:
+            whole, rows = self._source
+            if 2 * self.rows > whole.rows:
+                left_out = whole.columns.compress(~rows, axis=0)
+                return products_without(whole.products, left_out, columns)
+        return columns.T @ columns
+
+    @cached_property
+    def condensed(self) -> Floats:
+        """All that least squares needs of the rows: a triangle, if they outnumber the columns."""
+        return triangular(self.columns, self.products) if self.is_tall else self.columns
+
+    @property
+    def is_tall(self) -> bool:
+        return bool(self.rows > self.columns.shape[1])
 
     @property
     def rows(self) -> int:

@@ -12,10 +12,10 @@ from ..models.procedure import Procedure
 from ..models.procedures import PROCEDURES
 from ..progress import Progress, silent
 from ..sample.sample import Sample
-from ..validation.evaluate import refit_each, unit_losses
+from ..validation.evaluate import unit_losses
 from .assess import Assessment
 from .expected_error import expected_error, mean_squares
-from .trial import Trial, trial_of
+from .trial import Trial, refit_as_afforded, trial_of
 
 _WORTH_A_SWITCH = 0.05  # of the squared error
 _SURE = 2  # standard errors
@@ -38,7 +38,8 @@ class Alternative:
 def on_five_folds(trial: Trial[Any], found: Assessment, progress: Progress = silent) -> Floats:
     """Held-out residuals, refit by row, also for a procedure whose error did not need them."""
     if not trial.refits:
-        refits = refit_each(trial.procedure, trial.design, found.forward.splits, 0, progress)
+        splits = found.forward.splits
+        refits = refit_as_afforded(trial.procedure, trial.design, trial.model, splits, progress)
         trial = replace(trial, refits=refits, sizes=[0] * len(refits))
     return trial.fold_residuals
 

@@ -16,7 +16,15 @@ from ..sample.design import Design
 from ..sample.sample import Sample
 from ..sample.splits import PARTS, Split, repeated_fifths, testing_on_unit
 from ..validation.curves import Curves
-from ..validation.evaluate import FEW_PARTS, Chosen, Refit, cross_validate, refit, refit_each
+from ..validation.evaluate import (
+    FEW_PARTS,
+    Chosen,
+    Refit,
+    cross_validate,
+    refit,
+    refit_each,
+    refits_afforded,
+)
 from ..validation.trace import SUBSAMPLES
 from .holding import Holding
 
@@ -81,7 +89,7 @@ def trial_of(
     design = sample.design
     validated = cross_validate(procedure, design, sample.units, None, progress)
     model = Chosen(validated.fits, validated.size() if signal else 0)
-    refits = refit_each(procedure, design, splits, model.size, progress)
+    refits = refit_as_afforded(procedure, design, model, splits, progress)
     # Among many columns, tuning one number is about as lucky as picking one term.
     terms = 1.0 if procedure.tunes else model.parameters - 1
     residuals, holding, units = (
@@ -98,12 +106,24 @@ def trial_of(
     return Trial(procedure, holding, model, terms, *held_out, refits, [model.size] * len(refits))
 
 
+def refit_as_afforded(
+    procedure: Procedure[F],
+    design: Design,
+    model: Chosen[F],
+    splits: Sequence[Split],
+    progress: Progress,
+) -> list[Refit[F]]:
+    count = refits_afforded(design, model.fits, model.fits.steps, len(splits))
+    return refit_each(procedure, design, splits[:count], model.size, progress)
+
+
 def _repeated_folds(sample: Sample, curves: Curves, rng: np.random.Generator) -> list[Refit[Path]]:
     """Algorithm 3's refits, and as many more as are cheap.
 
     With few or extreme rows one split can decide the mean, and the seed would show in the answer.
     """
-    design, fits = sample.design, list(curves.refits[:SUBSAMPLES])
+    design = sample.design
+    fits = list(curves.refits[: refits_afforded(design, curves.path, curves.max_terms, SUBSAMPLES)])
     width = design.columns.shape[1]
     work = PARTS * FORWARD.work(design.rows, width, 0)
     more = max(PARTS * min(int(_WORK / work), _MOST_REPEATS) - SUBSAMPLES, 0)

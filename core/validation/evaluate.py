@@ -8,16 +8,17 @@ from typing import Generic
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..models.procedure import F, Procedure
+from ..models.procedure import F, Fits, Procedure, is_large
 from ..models.size_rule import WELL_PAST
 from ..progress import Progress, silent
 from ..sample.design import Design
-from ..sample.splits import Split, each_unit
+from ..sample.splits import PARTS, Split, each_unit
 from ..sample.units import Units
 
 FEW_PARTS = 12  # up to here, fitting each training set afresh is quicker than any short cut
 # Multiplications, at some 3,000 million a second, past which so many folds stand in for the units.
 _WORK_IN_A_CHECK, _WORK_IN_A_REHEARSAL = 1e10, 5e8
+_REFITTING = 3  # times that work, as products of matrices are quicker
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,17 @@ class Chosen(Generic[F]):
         return float(self.fits.ranks[self.size])
 
 
+def refits_afforded(
+    design: Design, fits: Fits, steps: int, wanted: int, most_work: float = _WORK_IN_A_CHECK
+) -> int:
+    """All that are wanted, unless the models are large: then as few as one set of five folds."""
+    parameters = float(fits.ranks[min(steps, fits.steps)])
+    if not is_large(parameters):
+        return wanted
+    sets = _REFITTING * most_work / (PARTS * design.family.effort * design.rows * parameters**2)
+    return min(wanted, PARTS * int(min(max(sets, 1), wanted)))
+
+
 def cross_validate(
     procedure: Procedure[F],
     design: Design,
@@ -82,7 +94,9 @@ def cross_validate(
             residuals = procedure.held_out(design, units, fits, steps, progress, most_work)
         if residuals is None:
             few = True  # a longer curve would be no quicker
-            residuals, parts = np.empty((steps + 1, design.rows)), min(parts, FEW_PARTS)
+            residuals = np.empty((steps + 1, design.rows))
+            if parts > FEW_PARTS:
+                parts = refits_afforded(design, fits, steps, FEW_PARTS, most_work)
             for done, split in enumerate(each_unit(units, parts)):
                 progress("Leaving out each fold", done / parts)
                 residuals[:, split.test] = residuals_on_test_rows(

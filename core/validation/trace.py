@@ -25,6 +25,7 @@ from .evaluate import (
     null_residuals_by_unit,
     refit,
     refit_each,
+    refits_afforded,
     residuals_on_test_rows,
     unit_losses,
 )
@@ -56,8 +57,9 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
 
     split_rng, subsample_rng = np.random.default_rng(settings.seed).spawn(2)
     first_part = refit(FORWARD, design, _two_parts(sample, split_rng), k)
-    subsamples = settings.subsamples or SUBSAMPLES
-    splits = islice(repeated_fifths(units, subsample_rng), max(subsamples, SUBSAMPLES))
+    usual = refits_afforded(design, path, k, SUBSAMPLES)
+    subsamples = settings.subsamples or usual
+    splits = islice(repeated_fifths(units, subsample_rng), max(subsamples, usual))
     refits = tuple(refit_each(FORWARD, design, splits, k, progress))
 
     each = [
@@ -84,6 +86,7 @@ def trace_curves(sample: Sample, progress: Progress = silent) -> Curves:
         shape=shape_of(cross_validation.d, cross_validation.k1, cut_off),
         cut_off=cut_off,
         notes=f_test_notes
+        + _fewer_refits(len(refits))
         + tuple(_notes(sample, path, validated.parts, cut_off and cross_validation.k1 == k, k)),
     )
 
@@ -156,6 +159,14 @@ def _f_test_terms(design: Design, path: Path) -> tuple[int, tuple[Note, ...]]:
         "stopped, so it would keep more than that."
     )
     return terms, (Note("F test", text),)
+
+
+def _fewer_refits(count: int) -> tuple[Note, ...]:
+    text = (
+        f"Models this large take long to fit, so they were refitted on {count} sub-samples in "
+        f"place of {SUBSAMPLES}. The seed has a little more say in the results."
+    )
+    return (Note("fewer refits", text),) * (count < SUBSAMPLES)
 
 
 def _notes(sample: Sample, path: Path, parts: int, still_falling: bool, k: int) -> Iterator[Note]:

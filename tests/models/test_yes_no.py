@@ -244,3 +244,34 @@ def test_codes_for_categories_and_follow_up_time_are_not_taken_as_measurements()
     report = check(frame, "died", procedure="all", independent=True)
     assert report.sample.variables["race"].levels is not None
     assert report.leaks == ("time",)
+
+
+@pytest.mark.parametrize("name", list(PROCEDURES))
+def test_large_models_fitted_together_predict_as_those_fitted_in_turn(name, monkeypatch):
+    rng, frame = np.random.default_rng(2), table(2000, 120)
+    levels = rng.zipf(1.5, 2000).clip(max=40)  # some of them separate the outcomes
+    frame = frame.assign(w=rng.uniform(1, 3, 2000), place=np.char.add("P", levels.astype(str)))
+    design = Stages(frame, Settings("y", weights="w", independent=True)).sample.design
+
+    def residuals():
+        fits = PROCEDURES[name].fit(design)
+        return design.family.residuals(fits.coefficients(fits.steps), design.columns)
+
+    in_turn = residuals()
+    monkeypatch.setattr("core.models.procedure._LARGE", 0)
+    together = residuals()
+    # One squared standard error, in any one direction, moves the predictions by about 0.2.
+    assert 0 < ((together - in_turn) ** 2).sum(axis=1).max() < 0.2
+    assert_allclose(*((each**2).sum(axis=1) for each in (together, in_turn)), rtol=3e-3)
+
+
+def test_large_models_are_refitted_fewer_times_and_the_report_says_so(monkeypatch):
+    monkeypatch.setattr("core.models.procedure._LARGE", 0)
+    assert len(check(table(), "y").curves.refits) == 20
+    monkeypatch.setattr("core.validation.evaluate._REFITTING", 0)
+    report = check(table(), "y", procedure="ridge")
+    assert len(report.curves.refits) == len(report.assessment.trial.refits) == 5
+    assert "fewer refits" in {note.kind for note in report.findings}
+    assert all(each.error for each in report.alternatives)
+    assert "repeated" not in report.methods
+    assert len(check(table(), "y", subsamples=7).curves.subsample.each) == 7

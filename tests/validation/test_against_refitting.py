@@ -172,6 +172,21 @@ def test_columns_that_cholesky_cannot_resolve_are_as_exact_as_by_qr(monkeypatch)
     assert_allclose(*map(np.linalg.svdvals, (factor, columns)), rtol=1e-5, atol=1e-13)
 
 
+@pytest.mark.parametrize("spread", [0, 1e-9, 1])
+def test_most_of_the_rows_get_as_exact_a_triangle_by_subtraction_as_by_qr(spread):
+    rng, kept = np.random.default_rng(0), np.arange(3000) % 5 > 0
+    x = rng.normal(size=(3000, 40))
+    x[:, [3, 17]] *= spread
+    x[0, 3] = x[5, 17] = 1e4  # a lone level or a gross outlier, among the rows left out
+    layout, weights = Layout.of(np.ones(40, np.int64)), rng.uniform(1, 3, 3000)
+    part = Design.of(x, rng.normal(size=3000), layout, weights).take(kept)
+    lengths = np.linalg.norm(part.columns, axis=0)
+    factor, columns = part.condensed / lengths, part.columns / lengths
+    assert not np.tril(factor, -1).any()
+    assert_allclose(factor.T @ factor, columns.T @ columns, atol=1e-13)
+    assert_allclose(*map(np.linalg.svdvals, (factor, columns)), rtol=1e-5, atol=1e-13)
+
+
 def test_past_the_limit_of_work_folds_are_left_out(monkeypatch):
     design, units = random_design(200, 12), Units.rows(200)
     monkeypatch.setattr(held_out, "_CHUNK_WORK", 1e4)

@@ -1,11 +1,11 @@
 """Forward selection on one set of rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...sample.design import Layout
+from ...sample.design import Design, Layout
 from . import shortlist
 from .kernel.f_test import log_p_value
 from .kernel.search import COLUMN_FLOOR, search, solve_steps
@@ -125,16 +125,23 @@ def select(
     max_terms = min(max_terms, rows)
     if shortlist.pays(layout, max_terms):
         return _by_shortlist(columns, layout, max_terms, rows, lean)
-    path = _among_all(columns, layout, max_terms, rows)
-    rank = path.ranks[-1]
-    if not lean or len(path.factor) <= rank + 1:
-        return path
-    return replace(path, factor=_lean(path.factor[:rank], path.factor[rank:, -1]))
+    return _among_all(triangular(columns), layout, max_terms, rows, lean)
 
 
-def _among_all(columns: Floats, layout: Layout, max_terms: int, rows: int) -> Path:
-    none = np.empty((0, columns.shape[1])), _ONE_EMPTY_FOLD, False, np.zeros(columns.shape[1])
-    _, _, factor, pivots, ranks, _ = run_search(triangular(columns), layout, rows, max_terms, *none)
+def select_on(design: Design, layout: Layout, max_terms: int, lean: bool = False) -> Path:
+    """The same, by way of the design's own triangle where that is of use."""
+    max_terms = min(max_terms, design.rows)
+    if design.is_tall and not shortlist.pays(layout, max_terms):
+        return _among_all(design.condensed, layout, max_terms, design.rows, lean)
+    columns = design.columns if lean else design.condensed
+    return select(columns, layout, max_terms, design.rows, lean)
+
+
+def _among_all(triangle: Floats, layout: Layout, max_terms: int, rows: int, lean: bool) -> Path:
+    none = np.empty((0, triangle.shape[1])), _ONE_EMPTY_FOLD, False, np.zeros(triangle.shape[1])
+    _, _, factor, pivots, ranks, _ = run_search(triangle, layout, rows, max_terms, *none)
+    if lean and len(factor) > (rank := ranks[-1]) + 1:
+        factor = _lean(factor[:rank], factor[rank:, -1])
     return Path(layout, rows, factor, pivots, ranks)
 
 
@@ -145,7 +152,7 @@ def _by_shortlist(columns: Floats, layout: Layout, max_terms: int, rows: int, le
     while True:
         place = np.append(layout.columns_of(terms := listed.terms), -1)
         part = columns.take(place, axis=1)
-        path = _among_all(part, layout.reordered(terms), max_terms, rows)
+        path = _among_all(triangular(part), layout.reordered(terms), max_terms, rows, False)
         basis = np.linalg.qr(part[:, path.pivots]).Q
         residuals = y - basis @ (y @ basis)
         products = np.vstack([basis.T, residuals]) @ columns

@@ -4,15 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...family import Logistic
+from ...logistic import Newton
 from ...progress import Progress
 from ...sample.design import Design
 from ...sample.units import Units
+from ..procedure import is_large
 from .held_out import held_out_residuals, residuals_along
 from .path import Path
+from .triangle import triangular
 
 _PRODUCT_SPEED = 4  # of a product of matrices, over the kernel's multiplications
+_SIZES_FITTED = 40  # along a large path, the early ones closest together
 
 
 def refitted(path: Path, design: Design, steps: int) -> Path:
@@ -21,10 +25,37 @@ def refitted(path: Path, design: Design, steps: int) -> Path:
     if (solver := design.family.solver(design.columns, used)) is None:
         return path
     coefficients = np.zeros((len(ranks), design.x.shape[1]))
-    for row, rank in zip(coefficients, ranks, strict=True):
-        solver.fit(solver.prior[:rank])
-        row[used[:rank]] = solver.slopes
+    if is_large(len(used)):
+        coefficients[:, used] = _together(solver, path.factor[: len(used), used], ranks)
+    else:
+        for row, rank in zip(coefficients, ranks, strict=True):
+            solver.fit(solver.prior[:rank])
+            row[used[:rank]] = solver.slopes
     return replace(path, refitted=coefficients)
+
+
+def _together(solver: Newton, triangle: Floats, ranks: Ints) -> Floats:
+    """Some of the models are fitted, and those between them interpolated.
+
+    That is done on an orthonormal basis, where least squares would only add an entry at each step.
+    """
+    from scipy.linalg import lapack
+
+    root = triangular(np.vstack([triangle, np.diag(np.sqrt(solver.prior / solver.spread))]))
+    axes, has = lapack.dtrtri(root)[0], np.arange(len(root)) < ranks[:, None]
+    sizes = np.arange(len(ranks))
+    grid = np.unique((np.linspace(0, 1, _SIZES_FITTED) ** 2 * sizes[-1]).round().astype(np.int64))
+    slopes = solver.fit_together(
+        has[grid] * solver.prior,
+        lambda gradients, spreads, models: (
+            (gradients @ axes * has[grid[models]] / spreads) @ axes.T
+        ),
+    )
+    scores, place = slopes @ root.T, np.interp(sizes, grid, np.arange(len(grid)))
+    below, above = place.astype(np.int64), np.ceil(place).astype(np.int64)
+    share = has[grid[below]] * (1 - place % 1)[:, None]
+    between: Floats = (has * (share * scores[below] + (1 - share) * scores[above])) @ axes.T
+    return between
 
 
 def residuals_without_units(

@@ -12,7 +12,7 @@ from ...sample.units import Units
 from ..procedure import Procedure
 from ..size_rule import WELL_PAST, level_point
 from .held_out import residuals_along
-from .path import Path, most_steps, select
+from .path import Path, most_steps, select_on
 from .refitted import refitted, residuals_without_units
 
 _ALL_TERMS_UP_TO = 60  # with more candidates the curve is extended only as far as it needs
@@ -29,7 +29,7 @@ class ForwardSelection(Procedure[Path]):
 
     def fit(self, design: Design, steps: int | None = None) -> Path:
         steps = design.layout.candidates if steps is None else steps
-        return refitted(select(design.columns, design.layout, steps, lean=True), design, steps)
+        return refitted(select_on(design, design.layout, steps, lean=True), design, steps)
 
     def attempts(
         self, design: Design, units: Units, limit: int | None, hint: int | None
@@ -45,7 +45,7 @@ class ForwardSelection(Procedure[Path]):
         while True:
             limit = min(limit, layout.candidates)
             # The path runs on a little, as folds choose fastest among terms that it has ranked.
-            path = select(design.columns, layout, min(2 * limit, layout.candidates))
+            path = select_on(design, layout, min(2 * limit, layout.candidates))
             if path.ranks[0] > most_parameters:
                 raise InputError(
                     f"The forced terms take {path.ranks[0]} parameters, too many to test on "
@@ -108,6 +108,6 @@ def _past_the_minimum(design: Design, units: Units) -> int:
     """
     test = units.codes % PARTS == 0
     steps = most_steps(design.columns, design.layout)
-    path = select(design.columns[~test], design.layout, steps, lean=True)
+    path = select_on(design.take(~test), design.layout, steps, lean=True)
     errors = residuals_along(path, design.columns[test], path.steps) ** 2
     return math.ceil(level_point(errors.mean(axis=1)) / WELL_PAST)

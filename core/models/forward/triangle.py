@@ -10,27 +10,59 @@ from ...arrays import Floats
 # of its sum of squares to itself.
 _OWN_PART = 1e-4
 _SLOW_QR = 1e8  # rows × columns²
+_FAINT = 0.1  # of a column's sum of squares: what keeps less is not found by subtraction
+_NOTHING = 1e-26  # of a sum of squares
 
 
-def triangular(columns: Floats) -> Floats:
-    """An upper triangle R with RᵀR = columnsᵀcolumns."""
+def triangular(columns: Floats, products: Floats | None = None) -> Floats:
+    """An upper triangle R with RᵀR = columnsᵀcolumns, which are the `products`."""
     rows, width = columns.shape
     if rows > width:
-        products = columns.T @ columns
-        with suppress(np.linalg.LinAlgError):
-            factor = np.linalg.cholesky(products, upper=True)
-            if (factor.diagonal() ** 2 / products.diagonal()).min() > _OWN_PART:
-                return np.ascontiguousarray(factor, np.float64)
+        products = columns.T @ columns if products is None else products
+        if (factor := _cholesky(products)) is not None:
+            return factor
+        if (factor := _around_constants(columns, products)) is not None:
+            return factor
         if rows > 2 * width and rows * width**2 > _SLOW_QR:
             columns = _condensed(columns, products)
     return np.ascontiguousarray(np.linalg.qr(columns, mode="r"), np.float64)
 
 
+def products_without(whole: Floats, left_out: Floats, kept: Floats) -> Floats:
+    """Those of the `kept` rows, from those of all the rows."""
+    products = whole - left_out.T @ left_out
+    if len(faint := np.flatnonzero(products.diagonal() < _FAINT * whole.diagonal())):
+        products[faint] = kept.take(faint, axis=1).T @ kept
+        products[:, faint] = products[faint].T
+    return products
+
+
+def _cholesky(products: Floats) -> Floats | None:
+    with suppress(np.linalg.LinAlgError):
+        factor = np.linalg.cholesky(products, upper=True)
+        if (factor.diagonal() ** 2 / products.diagonal()).min() > _OWN_PART:
+            return np.ascontiguousarray(factor, np.float64)
+    return None
+
+
+def _around_constants(columns: Floats, products: Floats) -> Floats | None:
+    """Where Cholesky fails only for multiples of the first column: levels that these rows lack."""
+    squares, shares = products.diagonal(), products[0] / (products[0, 0] or 1.0)
+    flat = np.flatnonzero(products[0] * shares >= (1 - _OWN_PART) * squares)[1:]
+    left = columns.take(flat, axis=1) - columns[:, :1] * shares[flat]
+    if not len(flat) or (np.vecdot(left.T, left.T) > _NOTHING * squares[flat]).any():
+        return None
+    products = products.copy()
+    products[flat], products[:, flat], products[flat, flat] = 0.0, 0.0, 1.0
+    if (factor := _cholesky(products)) is not None:
+        factor[flat, flat], factor[0, flat] = 0.0, factor[0, 0] * shares[flat]
+    return factor
+
+
 def _condensed(columns: Floats, products: Floats) -> Floats:
     """A square with the same products: by Cholesky but for the few columns that it cannot resolve.
 
-    A level that a sub-sample lacks is enough to make one. What the sound columns leave of those
-    is worked out from the rows themselves.
+    What the sound columns leave of those is worked out from the rows themselves.
     """
     from scipy.linalg import cho_solve, lapack
 

@@ -141,7 +141,7 @@ def _error(report: Result) -> Iterator[str]:
     sample, trial = report.sample, report.assessment.trial
     blocks = "time" if sample.plan.time else "neighbouring rows"
     folds = {"grouped": " of whole clusters", "serial": f" of contiguous blocks of {blocks}"}
-    runs = f"run {error.repeats} times"
+    runs = "run once" if error.repeats == 1 else f"run {error.repeats} times"
     how = f"{PARTS}-fold cross-validation{folds.get(sample.units.structure, '')}"
     how += " (each predicted from earlier rows only)" * sample.units.later_only
     if trial.procedure.selects:
@@ -173,7 +173,8 @@ def _yes_no_error(report: Result) -> Iterator[str]:
         said.append(f"the calibration slope was {with_interval(held_out.calibration_slope)}")
     inside = " with selection inside each fold" * trial.procedure.selects
     brier_by = "" if error.repeats else f" ({_cross_validation(report)} for the Brier score)"
-    how = f"repeated {PARTS}-fold cross-validation{inside}{brier_by}"
+    repeated = "repeated " * (error.repeats != 1)
+    how = f"{repeated}{PARTS}-fold cross-validation{inside}{brier_by}"
     yield f"By {how}, with 90% intervals, {listed(said)}."
     if report.diagnostics.is_shrunk:
         yield "The penalty was added to the deviance of a logistic model."

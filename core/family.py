@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, unweighted
 from .logistic import Newton, chance
 
 
@@ -87,10 +87,8 @@ class Logistic(Family):
         return columns[:, -1] - columns[:, 0] * (chance(log_odds) - self.centre)
 
     def solver(self, columns: Floats, used: Ints) -> Newton:
-        root = columns[:, 0].copy()
-        plain = np.ascontiguousarray(columns.take(used, axis=1).T)
-        plain /= root
-        return Newton(plain, self.outcomes(columns), root * root, self.centre, self.prior)
+        plain, weights = unweighted(columns, used), columns[:, 0] ** 2
+        return Newton(plain, self.outcomes(columns), weights, self.centre, self.prior)
 
     def most_parameters(self, columns: Floats) -> float:
         """Past two events to each, chance alone all but separates the outcomes."""

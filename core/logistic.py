@@ -7,10 +7,13 @@ for that, they are fitted side by side, by conjugate gradients.
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from .arrays import Floats, Ints
+from .progress import pulse
 
 PRIOR_SD = 5.0
 """Of the log odds ratio for a yes/no column, or for two standard deviations of any other."""
@@ -23,7 +26,7 @@ _MOST_STEPS = 30  # a fit that has not settled by then is on its way to infinity
 
 
 def chance(log_odds: Floats) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(-log_odds.clip(-700, 700)))
+    chances: Floats = 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
     return chances
 
 
@@ -34,6 +37,23 @@ def _weak_prior(x: Floats) -> Floats:
     two_valued = variance > 0.999 * (high - mean) * (mean - low)
     precision: Floats = np.where(two_valued, (high - low) ** 2, 4 * variance) / PRIOR_SD**2
     return np.maximum(precision, 1e-4)  # so that even a response that never varies has a fit
+
+
+@cache
+def _lapack() -> Any:
+    """NumPy's own wrappers take longer than a small model's sums."""
+    from scipy.linalg import lapack
+
+    return lapack
+
+
+def _lower_root(curvature: Floats, precision: Floats) -> Floats:
+    whole = curvature.copy()
+    whole.ravel()[:: len(whole) + 1] += precision
+    lower, failed = _lapack().dpotrf(whole.T, lower=True, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError("The curvature is singular.")
+    return np.asarray(lower)
 
 
 class Newton:
@@ -54,12 +74,14 @@ class Newton:
         if width > known:
             curvature[known:] = (x[known:] * self._stale) @ x.T
             curvature[:, known:] = curvature[known:].T
-            self.slopes = np.append(self.slopes, np.zeros(width - known))
+            self.slopes = np.concatenate([self.slopes, np.zeros(width - known)])
         self._precision = precision
         for count in range(_MOST_STEPS):
-            self._mend(x, curvature, _SETTLED if exact else _DRIFT)
+            pulse()
+            if self._mend(x, curvature, _SETTLED if exact else _DRIFT) or not count:
+                self._lower = _lower_root(curvature, precision)
             gradient = x @ self._scores - precision * self.slopes
-            step = np.asarray(np.linalg.solve(curvature + np.diag(precision), gradient), float)
+            step = _lapack().dpotrs(self._lower, gradient, lower=True)[0]
             gain = float(step @ gradient)
             if exact and gain < _EXACT and np.abs(step).max() < 1e-6:
                 return True
@@ -82,6 +104,7 @@ class Newton:
         fitted, gain = chance(log_odds), np.ones(len(models))
         direction = before = np.zeros(precision.shape)
         for _ in range(_MOST_STEPS):
+            pulse()
             information, prior = fitted * (1 - fitted), precision[models]
             gradient = (weights * (y - fitted)) @ x.T - prior * slopes[models]
             step = descent(gradient, (information @ weights / weights.sum())[:, None], models)
@@ -124,9 +147,7 @@ class Newton:
 
     def left_out(self) -> Floats:
         """Each row's log odds without it, by one step from the last fit."""
-        width = len(self.slopes)
-        curvature = self._curvature[:width, :width] + np.diag(self._precision)
-        whitened = np.linalg.inv(np.linalg.cholesky(curvature)) @ self._x[:width]
+        whitened = _lapack().dtrtri(self._lower, lower=True)[0] @ self._x[: len(self.slopes)]
         variance = np.einsum("ji,ji->i", whitened, whitened)
         free = np.maximum(1 - self._stale * variance, 1e-9)
         log_odds: Floats = self._log_odds - self._scores * variance / free
@@ -142,9 +163,10 @@ class Newton:
         self._log_odds, self._scores = log_odds, self._weights * (self._y - fitted)
         self._information = self._weights * fitted * (1 - fitted)
 
-    def _mend(self, x: Floats, curvature: Floats, drift: float) -> None:
+    def _mend(self, x: Floats, curvature: Floats, drift: float) -> bool:
+        """Whether there was anything to mend."""
         change = self._information - self._stale
-        moved = np.flatnonzero(np.abs(change) > drift * self._stale)
+        moved = (np.abs(change) > drift * self._stale).nonzero()[0]
         if 3 * len(moved) > len(change):
             self._stale = self._information.copy()
             rooted = x * np.sqrt(self._stale)
@@ -153,6 +175,7 @@ class Newton:
             part = x.take(moved, axis=1)
             curvature += (part * change[moved]) @ part.T
             self._stale[moved] = self._information[moved]
+        return len(moved) > 0
 
     def _advance(self, step: Floats, shift: Floats, gain: float) -> None:
         """Halving a step that would end far up the other side."""

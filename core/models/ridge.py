@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..family import Logistic
 from ..logistic import PRIOR_SD, Newton
-from ..progress import Progress
+from ..progress import Progress, pulse
 from ..sample.design import Design
 from ..sample.units import Units
 from .procedure import Procedure, is_large
@@ -185,7 +185,10 @@ def _logistic(fits: RidgeFits, design: Design, family: Logistic, steps: int) -> 
 def _principal(columns: Floats) -> tuple[Floats, Floats]:
     """The sums of squares and the axes of the components that have any, from the shorter side."""
     wide = columns.shape[1] > len(columns)
-    squares, axes = np.linalg.eigh(columns @ columns.T if wide else columns.T @ columns)
+    products = columns @ columns.T if wide else columns.T @ columns
+    pulse()
+    squares, axes = np.linalg.eigh(products)
+    pulse()
     kept = squares > _NOTHING_LEFT * squares[-1]
     squares, axes = squares[kept], axes[:, kept]
     return squares, columns.T @ axes / np.sqrt(squares) if wide else axes

@@ -6,11 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, cached_blocks, unweighted
 from ..family import LINEAR, Family
 from ..models.forward.triangle import products_without, triangular
 
-_CACHED_VALUES = 60_000  # that stay in the processor's cache from one pass to the next
 _SLOW_PRODUCTS = 2e6  # rows × columns²
 
 
@@ -99,9 +98,8 @@ class Design:
     def of(cls, x: Floats, y: Floats, layout: Layout, weights: Floats | None = None) -> Self:
         columns = np.empty((len(y), x.shape[1] + 2))
         blocks, highs, lows = [], [], []
-        step = _CACHED_VALUES // columns.shape[1] + 1
-        for start in range(0, len(y), step):
-            block = columns[rows := slice(start, start + step)]
+        for rows in cached_blocks(columns):
+            block = columns[rows]
             block[:, 0], block[:, 1:-1], block[:, -1] = 0.0, x[rows], y[rows]
             blocks.append(block)
             highs.append(block.max(axis=0))
@@ -145,6 +143,11 @@ class Design:
     def condensed(self) -> Floats:
         """All that least squares needs of the rows: a triangle, if they outnumber the columns."""
         return triangular(self.columns, self.products) if self.is_tall else self.columns
+
+    @cached_property
+    def unweighted(self) -> Floats:
+        """`x` without its weights: column by row."""
+        return unweighted(self.columns, np.arange(self.x.shape[1]))
 
     @property
     def is_tall(self) -> bool:

@@ -1,5 +1,6 @@
 """`predict` holds a value that lies far outside its fitted range. This does so on a design."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -13,6 +14,8 @@ from ..sample.encoder import limits
 from ..sample.sample import Sample
 from ..sample.splits import Split
 from ..sample.units import Units
+
+_GLANCE = 2000  # rows, whose range usually shows that a longer table has no value to hold
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,41 +36,44 @@ class Holding:
         )
 
     @cached_property
-    def values(self) -> Floats:
-        """Held column by row."""
-        return np.divide(self.design.columns.T[self.held], self.design.root_weights, order="C")
-
-    @cached_property
     def _ends(self) -> Ints:
-        """The rows with each one's lowest and highest value."""
-        return np.array([self.values.argmin(axis=1), self.values.argmax(axis=1)])
+        """The rows with each column's lowest and highest value."""
+        values = self.design.unweighted
+        return np.array([values.argmin(axis=1), values.argmax(axis=1)])
 
     @cached_property
     def _span(self) -> Floats:
-        return np.take_along_axis(self.values.T, self._ends, axis=0)
+        return np.take_along_axis(self.design.unweighted.T, self._ends, axis=0)
 
     def beyond(self, fitted: Floats, coefficients: Floats) -> tuple[Ints, Floats]:
         """The rows that a model would hold, and their columns once held.
 
         `fitted` is √w · (1, x) of the rows that the model was fitted to.
         """
-        used = coefficients[self.held].nonzero()[0]
-        return self._beyond(used, fitted.T[self.held[used]] / fitted[:, 0])
+        used = self.held[coefficients[self.held] != 0]
+        return self._beyond(used, fitted.T[used] / fitted[:, 0])
 
-    def tested(self, split: Split, coefficients: Floats) -> Floats:
-        """A refit's residuals on its test rows, and NaN on the others."""
-        design, test = self.design, split.test
+    def tested(self, splits: Sequence[Split], coefficients: Floats) -> Floats:
+        """Refit by row: each one's residuals on its test rows, and NaN on the others."""
+        design, values = self.design, self.design.unweighted
         residuals = design.family.residuals(coefficients, design.columns)
-        used = (test[self._ends].any(axis=0) & (coefficients[self.held] != 0)).nonzero()[0]
-        if len(used):
-            rows, columns = self._beyond(used, self.values[used].compress(split.train, axis=1))
-            residuals[rows] = design.family.residuals(coefficients, columns)
-        return np.where(test, residuals, np.nan)
+        for split, own, left in zip(splits, coefficients, residuals, strict=True):
+            used = self.held[(split.test[self._ends].any(axis=0) & (own != 0))[self.held]]
+            if len(used) and design.rows > 4 * _GLANCE:
+                step = design.rows // _GLANCE
+                if (seen := split.train[::step]).any():
+                    used = self._passing(used, values[used, ::step][:, seen])[0]
+            if len(used):
+                rows, columns = self._beyond(used, values[used].compress(split.train, axis=1))
+                left[rows] = design.family.residuals(own, columns)
+            left[~split.test] = np.nan
+        return residuals
 
     def outlying(self, units: Units) -> Ints:
         """The units that would be held by a model fitted to the others, the furthest out first."""
         furthest = np.zeros(units.count)
-        for values, ends in zip(self.values, units.codes[self._ends].T, strict=True):
+        for column, ends in zip(self.held, units.codes[self._ends[:, self.held]].T, strict=True):
+            values = self.design.unweighted[column]
             for unit in ends:
                 own = slice(units.bounds[unit], units.bounds[unit + 1])
                 others = np.delete(values, own)
@@ -78,14 +84,20 @@ class Holding:
                     furthest[unit] = max(furthest[unit], past)
         return (-furthest).argsort(kind="stable")[: np.count_nonzero(furthest)]
 
-    def _beyond(self, used: Ints, fitted: Floats) -> tuple[Ints, Floats]:
+    def _passing(self, used: Ints, fitted: Floats) -> tuple[Ints, Floats, Floats]:
+        """The columns in which some row passes the limits of these values, and those limits."""
         low, high = limits(fitted.min(axis=1), fitted.max(axis=1))
         passed: Bools = (self._span[0, used] < low) | (self._span[1, used] > high)
-        if not passed.any():
-            return used[:0], self.design.columns[:0]
-        used, low, high = used[passed], low[passed, None], high[passed, None]
-        values = self.values[used]
-        rows = ((values < low) | (values > high)).any(axis=0).nonzero()[0]
+        return used[passed], low[passed], high[passed]
+
+    def _beyond(self, used: Ints, fitted: Floats) -> tuple[Ints, Floats]:
+        used, low, high = self._passing(used, fitted)
+        if not len(used):
+            return used, self.design.columns[:0]
+        values, outside = self.design.unweighted, np.zeros(self.design.rows, bool)
+        for column, lowest, highest in zip(used, low, high, strict=True):
+            outside |= (values[column] < lowest) | (values[column] > highest)
+        rows = outside.nonzero()[0]
         columns = self.design.columns[rows]
-        columns[:, self.held[used]] = values[:, rows].clip(low, high).T * columns[:, :1]
+        columns[:, used] = values[used[:, None], rows].T.clip(low, high) * columns[:, :1]
         return rows, columns

@@ -54,13 +54,12 @@ class Trial(Generic[F]):
     @property
     def fold_residuals(self) -> Floats:
         """Refit by row; NaN where a row was not tested on."""
-        residuals = [
-            self.holding.tested(
-                fit.split, fit.coefficients[self.procedure.size_in_fold(fit.fits, size)]
-            )
+        coefficients = [
+            fit.coefficients[self.procedure.size_in_fold(fit.fits, size)]
             for fit, size in zip(self.refits, self.sizes, strict=True)
         ]
-        return np.array(residuals)
+        width = self.design.x.shape[1]
+        return self.holding.tested(self.splits, np.reshape(coefficients, (-1, width)))
 
 
 def forward_trials(
@@ -100,8 +99,8 @@ def trial_of(
     if not procedure.tunes:  # these residuals are then the expected error's
         for unit in holding.outlying(units)[:FEW_PARTS]:
             split = testing_on_unit(units, unit)
-            coefficients = refit(procedure, design, split, model.size).coefficients[model.size]
-            residuals[split.test] = holding.tested(split, coefficients)[split.test]
+            coefficients = refit(procedure, design, split, model.size).coefficients[-1:]
+            residuals[split.test] = holding.tested([split], coefficients)[0, split.test]
     held_out = residuals, validated.parts
     return Trial(procedure, holding, model, terms, *held_out, refits, [model.size] * len(refits))
 

@@ -1,10 +1,12 @@
 """Forward selection on one set of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...progress import pulse
 from ...sample.design import Design, Layout
 from . import shortlist
 from .kernel.f_test import log_p_value
@@ -25,6 +27,7 @@ def run_search(
     single: bool,
     gone: Floats,
 ) -> tuple[Floats, Ints, Floats, Ints, Ints, float]:
+    pulse()
     terms = (layout.starts, layout.parents, layout.priority, layout.forced)
     try:
         return search(factor, *terms, rows, max_terms, left_out, bounds, single, gone)
@@ -45,7 +48,8 @@ class Path:
     factor: Floats  # triangular in the order of `pivots`
     pivots: Ints  # the columns in use, in order of entry
     ranks: Ints  # parameters in each model, the intercept included
-    refitted: Floats | None = None  # each k's coefficients, where least squares only set the order
+    # Each k's coefficients, where least squares only set the order.
+    refitted: Callable[[], Floats] | None = None
 
     @property
     def steps(self) -> int:
@@ -69,7 +73,8 @@ class Path:
     def coefficients(self, max_terms: int) -> Floats:
         """A row for each k up to `max_terms`; a path that ends sooner keeps its last model."""
         if self.refitted is not None:
-            return self.refitted[np.minimum(np.arange(max_terms + 1), len(self.refitted) - 1)]
+            refitted = self.refitted()
+            return refitted[np.minimum(np.arange(max_terms + 1), len(refitted) - 1)]
         ranks = self.ranks[np.minimum(np.arange(max_terms + 1), self.steps)]
         coefficients = np.zeros((len(ranks), self.factor.shape[1] - 1))
         solve_steps(self.factor, self.pivots, ranks, coefficients)

@@ -1,6 +1,9 @@
 """A path for any family: least squares orders the terms, and the family fits each model."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -20,18 +23,43 @@ _SIZES_FITTED = 40  # along a large path, the early ones closest together
 
 
 def refitted(path: Path, design: Design, steps: int) -> Path:
-    ranks = path.ranks[: steps + 1]
-    used = path.pivots[: ranks[-1]]
-    if (solver := design.family.solver(design.columns, used)) is None:
+    if not isinstance(design.family, Logistic):
         return path
-    coefficients = np.zeros((len(ranks), design.x.shape[1]))
-    if is_large(len(used)):
-        coefficients[:, used] = _together(solver, path.factor[: len(used), used], ranks)
-    else:
-        for row, rank in zip(coefficients, ranks, strict=True):
+    return replace(path, refitted=_LogisticModels(path, design, steps))
+
+
+class _LogisticModels:
+    """Gives each k's coefficients. They wait until wanted, as leaving out rows yields them too."""
+
+    def __init__(self, path: Path, design: Design, steps: int) -> None:
+        self._path, self._ranks = path, path.ranks[: steps + 1]
+        self._used = path.pivots[: self._ranks[-1]]
+        self._known: Design | Floats = design  # the rows are let go once they have been fitted
+
+    def __call__(self) -> Floats:
+        if isinstance(design := self._known, Design):
+            if is_large(len(used := self._used)):
+                triangle = self._path.factor[: len(used), used]
+                self._keep(_together(self._solver(design), triangle, self._ranks))
+            else:
+                deque(self.in_turn(design), maxlen=0)
+        return cast(Floats, self._known)
+
+    def in_turn(self, design: Design) -> Iterator[Newton]:
+        solver, slopes = self._solver(design), np.zeros((len(self._ranks), len(self._used)))
+        for row, rank in zip(slopes, self._ranks.tolist(), strict=True):
             solver.fit(solver.prior[:rank])
-            row[used[:rank]] = solver.slopes
-    return replace(path, refitted=coefficients)
+            row[:rank] = solver.slopes
+            yield solver
+        self._keep(slopes)
+
+    def _solver(self, design: Design) -> Newton:
+        return cast(Logistic, design.family).solver(design.columns, self._used)
+
+    def _keep(self, slopes: Floats) -> None:
+        coefficients = np.zeros((len(slopes), self._path.factor.shape[1] - 1))
+        coefficients[:, self._used] = slopes
+        self._known = coefficients
 
 
 def _together(solver: Newton, triangle: Floats, ranks: Ints) -> Floats:
@@ -75,7 +103,7 @@ def residuals_without_units(
     ranks = path.ranks[: steps + 1]
     if steps and design.rows * (ranks @ ranks) / _PRODUCT_SPEED > most_work:
         return None
-    used, moves = path.pivots[: ranks[-1]], np.zeros((steps + 1, design.rows))
+    moves = np.zeros((steps + 1, design.rows))
     if steps:
         linear = replace(path, refitted=None)
         chosen_anew = held_out_residuals(columns, linear, units, steps, progress, most_work)
@@ -86,9 +114,7 @@ def residuals_without_units(
         same_terms = residuals_along(linear, columns, steps) / np.maximum(free, 1e-9)
         moves = same_terms - chosen_anew
         moves *= (free > 1e-6) / design.root_weights  # a lone level has no fit without its row
-    solver = family.solver(columns, used)
-    for k, rank in enumerate(ranks):
+    for k, solver in enumerate(cast(_LogisticModels, path.refitted).in_turn(design)):
         progress("Fitting each model", k / len(ranks))
-        solver.fit(solver.prior[:rank])
         moves[k] = solver.left_out() + moves[k] / solver.spread
     return family.residuals_at(moves, columns)

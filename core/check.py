@@ -10,7 +10,7 @@ import pandas as pd
 
 from .diagnostics.focus import focus_column
 from .errors import InputError
-from .progress import Progress, silent
+from .progress import Progress, pulsing, silent
 from .report.report import Report
 from .rows.of_regression import arrange
 from .rows.question import OtherQuestion, is_quick_to_answer, other_question
@@ -50,18 +50,21 @@ class Stages:
     def sample(self) -> Sample:
         self.settings.validate()
         aimless, goal = replace(self.settings, **_NO_GOAL), _goal_of(self.settings)
-        sample = self.keep("sample", lambda: arrange(self.frame, aimless), aimless)
+        with pulsing(self.progress, "Preparing the columns"):
+            sample = self.keep("sample", lambda: arrange(self.frame, aimless), aimless)
         return replace(sample, settings=replace(sample.settings, **goal))
 
     @cached_property
     def curves(self) -> Curves:
         sample, key = self.sample, self._work(procedure="forward", assumed_r2=None)
-        return self.keep("curves", lambda: trace_curves(sample, self.progress), key)
+        with pulsing(self.progress, "Selecting terms") as progress:
+            return self.keep("curves", lambda: trace_curves(sample, progress), key)
 
     @cached_property
     def assessment(self) -> Assessment:
         sample, curves = self.sample, self.curves
-        found = self.keep("verdict", lambda: assess(sample, curves, self.progress), self._work())
+        with pulsing(self.progress, "Testing for signal") as progress:
+            found = self.keep("verdict", lambda: assess(sample, curves, progress), self._work())
         return found.for_goal(self.settings)
 
     @cached_property

@@ -253,6 +253,22 @@ def test_arrays_with_a_gap_are_refused():
         leave_one_out(x, np.arange(4))
 
 
+def test_silent_work_repeats_the_last_report_and_can_be_stopped_there(monkeypatch):
+    monkeypatch.setattr("core.progress._QUIET", -1)
+    said = []
+    check(table(), "y", progress=lambda *report: said.append(report))
+    assert said[0] == said[1] == ("Preparing the columns", 0.0)
+
+    def stop_when_repeated(*report):
+        if report == said[-1] and report[1]:
+            raise TimeoutError
+        said.append(report)
+
+    with pytest.raises(TimeoutError):
+        check(table(), "y", progress=stop_when_repeated)
+    leave_one_out(np.eye(5), np.arange(5))  # the stopped check no longer listens
+
+
 def test_raising_in_progress_stops_the_work():
     def stop(stage, done):
         raise KeyboardInterrupt

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
+from ..progress import pulse
 
 _SMALLEST_SHARE = 0.05  # of the rows, that repeat an earlier one
 _FEWEST_PATTERNS = 10  # chance repeats so many an even number of times once in a thousand
@@ -50,6 +51,7 @@ def _cell_hashes(columns: Iterable[Floats]) -> NDArray[np.uint64]:
     """
     distinct: dict[bytes, Ints] = {}
     for column in columns:
+        pulse()
         ranks = pd.factorize(column, sort=True)[0].astype(np.int64)
         if ranks.min() < ranks.max() and (ranks.max() - ranks).tobytes() not in distinct:
             distinct[ranks.tobytes()] = ranks

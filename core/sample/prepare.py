@@ -189,10 +189,12 @@ def named_table(frame: pd.DataFrame) -> pd.DataFrame:
         )
     if len(frame) > MAX_ROWS:
         raise InputError(f"The table has {len(frame):,} rows; the limit is {MAX_ROWS:,}.")
-    frame = frame.set_axis([str(name) for name in frame.columns], axis="columns")
-    for name in frame.columns[frame.columns.duplicated()][:1]:
+    # Names held as objects are found several times sooner than those in pandas' own strings.
+    names = pd.Index([str(name) for name in frame.columns.tolist()], dtype=object)
+    if not names.is_unique:
+        name = names[names.duplicated()][0]
         raise InputError(f'Two columns are named "{name}". Rename one of them.')
-    return frame
+    return frame.set_axis(names, axis="columns")
 
 
 def _read_groups(frame: pd.DataFrame, plan: RowPlan) -> Variable | None:

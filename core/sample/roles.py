@@ -10,6 +10,7 @@ from ..arrays import Ints
 from ..errors import InputError
 from ..limits import MAX_LEVELS
 from ..options import Role
+from ..progress import pulse
 from ..settings import Settings, settings_of_form
 from ..tables.origin import assumed_encoding, declared_weight
 from .columns import Column, describe_column
@@ -65,7 +66,8 @@ def survey_plan(frame: pd.DataFrame, settings: Settings) -> RowPlan | None:
     group, strata = settings.group, settings.strata
     if not (settings.independent or (settings.time and not group)):
         taken = [settings.response, settings.weights, settings.time, settings.test_rows]
-        group, strata = survey_design(frame.iloc[:0, ~frame.columns.isin(taken)], group, strata)
+        names = [name for name in frame.columns.tolist() if name not in taken]
+        group, strata = survey_design(names, group, strata)
     if strata is None:
         return None
     found = tuple(n for n in (group, strata) if n and n not in (settings.group, settings.strata))
@@ -139,6 +141,7 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
             labelled = {plan.group: "groups", plan.strata: "survey's strata"}.get(name, "copies")
             left_out[name] = f"it only labels the {labelled}"
             continue
+        pulse()
         column = describe_column(frame, name)
         if plan.same_groups and name == plan.group and name not in settings.numeric:
             if (levels := frame[name].nunique()) > MAX_LEVELS:

@@ -1,14 +1,15 @@
 """How a survey was drawn: its columns, known by their usual names, and what its strata do."""
 
 import re
+from collections.abc import Hashable, Iterable
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
 
 # Names are compared in lower case, without their spaces, dots and underscores.
+_MARKS = re.compile(r"[ ._-]")
 _STRATA = re.compile(
     r"(sampling|design|pseudo|var|v|p)?strat(a|um)?(id)?|sdmvstra|x?ststr|varstr|h?v022"
 )
@@ -36,13 +37,13 @@ def may_be_survey_weight(name: str) -> bool:
 
 
 def survey_design(
-    frame: pd.DataFrame, group: str | None, strata: str | None
+    names: Iterable[Hashable], group: str | None, strata: str | None
 ) -> tuple[str | None, str | None]:
     """The group and the strata, completed where the table has a survey's pair of them.
 
     A column called "stratum" proves nothing alone, but beside primary sampling units it does.
     """
-    clusters, layers = _named(frame, _CLUSTERS), [strata] if strata else _named(frame, _STRATA)
+    clusters, layers = _named(names, _CLUSTERS), [strata] if strata else _named(names, _STRATA)
     if group:
         clusters = [group] if group in clusters else []
     if len(clusters) == len(layers) == 1 and clusters != layers:
@@ -74,9 +75,9 @@ def within_strata(totals: Floats, strata: Ints) -> Floats:
     return parts * size / np.maximum(size - 1, 1)
 
 
-def _named(frame: pd.DataFrame, pattern: re.Pattern[str]) -> list[str]:
-    return [name for name in frame.columns if pattern.fullmatch(_plain(name))]
+def _named(names: Iterable[Hashable], pattern: re.Pattern[str]) -> list[str]:
+    return [name for name in map(str, names) if pattern.fullmatch(_plain(name))]
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[ ._-]", "", str(name).lower())
+    return _MARKS.sub("", str(name).lower())

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_LEVELS, MAX_TERMS
 from ..notes import Note
 from ..phrases import named
+from ..progress import pulse
 from ..settings import Settings
 from .design import Layout
 from .gaps import has_many_gaps
@@ -37,6 +38,7 @@ class Term:
 
     def values(self, variables: Mapping[str, Variable]) -> Floats:
         """A row for each of its columns."""
+        pulse()
         x = variables[self.sources[0]].values
         match self.function:
             case "factor":

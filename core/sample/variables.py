@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Bools, Floats, Ints
 from ..errors import ColumnError, InputError
 from ..phrases import named
+from ..progress import pulse
 from ..settings import Settings
 from ..tables.origin import file_row, value_labels
 from .columns import Column, describe_column, holds_codes
@@ -47,6 +48,7 @@ class Variable:
         return f"(days from 1970-01-01 to {self.name})" if self.is_date else self.name
 
     def take(self, rows: Ints) -> Self:
+        pulse()
         gaps = None if self.gaps is None else self.gaps[rows]
         return replace(self, values=self.values[rows], gaps=gaps)
 
@@ -108,6 +110,7 @@ def read_date(frame: pd.DataFrame, name: str) -> Variable:
 
 
 def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> Variable:
+    pulse()
     name = column.name
     if name in settings.factors:
         return read_factor(frame, name)

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..models.procedure import Procedure
 from ..models.procedures import PROCEDURES
-from ..progress import Progress, silent
+from ..progress import Progress, pulsing, silent
 from ..sample.sample import Sample
 from ..validation.evaluate import unit_losses
 from .assess import Assessment
@@ -74,5 +74,6 @@ def compare_procedures(
         clear = abs(change) > _SURE * noise and min(abs(change), quoted) > _WORTH_A_SWITCH
         return Alternative(procedure, error, None, change, clear)
 
-    own = losses(found.trial)
-    return [tried(procedure) for procedure in PROCEDURES.values()]
+    with pulsing(progress, "Comparing the procedures") as progress:
+        own = losses(found.trial)
+        return [tried(procedure) for procedure in PROCEDURES.values()]

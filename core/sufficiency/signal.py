@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..ess.clusters import one_way_anova
 from ..models.forward.path import select
+from ..progress import pulse
 from ..sample.design import Design
 from ..sample.sample import Sample
 from ..validation.curves import Curves
@@ -122,6 +123,7 @@ def p_value(observed: Floats, by_chance: Scores, whiten: Floats | None, forced: 
 
     drawn = strengths(observed[None])
     for _ in range(_BATCHES):
+        pulse()
         drawn = np.vstack([drawn, strengths(by_chance(_BATCH))])
         if (drawn[0] > 3 * drawn[1:].max(axis=0)).any():  # more draws would not change the answer
             return 1 / (1 + _BATCH * _BATCHES)

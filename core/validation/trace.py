@@ -13,7 +13,7 @@ from ..models.procedures import FORWARD
 from ..models.size_rule import level_point
 from ..notes import Note
 from ..phrases import named
-from ..progress import Progress, silent
+from ..progress import Progress, pulse, silent
 from ..sample.design import Design
 from ..sample.sample import Sample
 from ..sample.splits import Split, holdout, repeated_fifths, testing_on
@@ -133,6 +133,7 @@ def _moved(
     design: Design, path: Path, coefficients: Floats, residuals: Floats | None, fit: Refit[Path]
 ) -> Floats:
     """Eq. 7 times N: how far a refit's predictions for all the rows lie from the whole fit's."""
+    pulse()
     if residuals is None:
         # The factor stands in for the N rows: it gives any prediction the same length as they do.
         used = np.union1d(path.pivots, fit.fits.pivots)

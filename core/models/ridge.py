@@ -29,27 +29,27 @@ _NOTHING_LEFT = 1e-12  # of a sum of squares
 
 @dataclass(frozen=True, eq=False)
 class RidgeFits:
-    """Ridge shrinks each principal component of the standardised candidates by itself."""
+    """Ridge shrinks each principal component of the standardised candidates by itself.
+
+    The axes are the forced columns' directions, each with a mean square of 1, then the components.
+    """
 
     rows: int
-    unshrunk: Floats  # design column by orthonormal direction of the forced columns
-    components: Floats  # design column by component
+    forced_columns: int
+    axes: Floats  # design column by axis; if `wide`, row by axis, which is far quicker to find
+    wide: bool
     squares: Floats  # of each component
-    base: Floats  # the coefficients of the forced columns alone
-    cross: Floats  # each component's product with the response
-    refitted: Floats | None = None  # each size's coefficients, where least squares is not the fit
-    spread: float = 1.0  # the information in a row, beside least squares' 1
+    spread: float  # the information in a row, beside least squares' 1
+    by_size: Floats  # the coefficients
 
     @property
     def steps(self) -> int:
         return len(PENALTIES) - 1
 
     @property
-    def axes(self) -> Floats:
-        """The forced directions, each with a mean square of 1, then the components."""
-        forced = np.zeros((len(self.base), self.unshrunk.shape[1]))
-        forced[: len(self.unshrunk)] = self.unshrunk * self.rows**0.5
-        return np.hstack([forced, self.components])
+    def unshrunk(self) -> int:
+        """Axes."""
+        return int(self.axes.shape[1]) - len(self.squares)
 
     @property
     def gains(self) -> Floats:
@@ -59,16 +59,18 @@ class RidgeFits:
 
     @property
     def ranks(self) -> Floats:
-        ranks: Floats = self.unshrunk.shape[1] + self.gains @ self.squares
+        ranks: Floats = self.unshrunk + self.gains @ self.squares
         return ranks
 
+    def scores(self, design: Design) -> Floats:
+        """Row by axis, for the rows that were fitted."""
+        return self.axes if self.wide else design.x @ self.axes
+
     def coefficients(self, steps: int) -> Floats:
-        if self.refitted is not None:
-            return self.refitted[: steps + 1]
-        return self.base + (self.gains[: steps + 1] * self.cross) @ self.components.T
+        return self.by_size[: steps + 1]
 
     def columns(self, size: int) -> Ints:
-        return np.arange(len(self.base) if size else len(self.unshrunk))
+        return np.arange(self.by_size.shape[1] if size else self.forced_columns)
 
 
 class Ridge(Procedure[RidgeFits]):
@@ -78,11 +80,11 @@ class Ridge(Procedure[RidgeFits]):
     manner = " and shrunk by ridge regression"
 
     def fit(self, design: Design, steps: int | None = None) -> RidgeFits:
-        forced = design.layout.forced_columns
-        columns = design.condensed if design.rows > 2 * design.x.shape[1] else design.columns
+        forced, family, rows = design.layout.forced_columns, design.family, design.rows
+        columns = design.condensed if rows > 2 * design.x.shape[1] else design.columns
         root, y = columns[:, 0], columns[:, -1]
         fixed, free = columns[:, :forced], columns[:, forced:-1]
-        sizes, axes = _principal(fixed)
+        sizes, axes = _principal(fixed.T @ fixed)
         unshrunk = axes / np.sqrt(sizes)
         basis = fixed @ unshrunk
         shared = basis.T @ free
@@ -92,20 +94,30 @@ class Ridge(Procedure[RidgeFits]):
         scale = np.sqrt(weight / np.where(centred > _NOTHING_LEFT * whole, centred, np.inf))
         standard = free - (basis @ shared if forced > 1 else basis * shared)
         standard *= scale
-        squares, axes = _principal(standard)
-        slopes = axes * scale[:, None]
-        components = np.vstack([-unshrunk @ (shared @ slopes), slopes])
-        base = np.append(unshrunk @ (y @ basis), np.zeros(len(scale)))
-        fits = RidgeFits(design.rows, unshrunk, components, squares, base, y @ standard @ axes)
-        if not isinstance(family := design.family, Logistic):
-            return fits
-        axes, steps = fits.axes, fits.steps if steps is None else steps
-        if is_large(axes.shape[1]):
-            coefficients = _together(fits, design, family, steps) @ axes.T
+        wide, count = standard.shape[1] > len(standard), len(sizes)
+        squares, vectors = _principal(standard @ standard.T if wide else standard.T @ standard)
+
+        def coefficients(on_axes: Floats) -> Floats:
+            """Model by design column."""
+            shrunk = on_axes[:, count:]
+            slopes = shrunk / squares**0.5 @ vectors.T @ standard if wide else shrunk @ vectors.T
+            slopes *= scale
+            on_basis = on_axes[:, :count] * rows**0.5 - slopes @ shared.T
+            return np.hstack([on_basis @ unshrunk.T, slopes])
+
+        if wide:
+            axes = np.hstack([basis * rows**0.5, vectors * squares**0.5])
         else:
-            solved = _logistic(fits, design, family, steps)
-            coefficients = np.array([axes[:, : len(each.slopes)] @ each.slopes for each in solved])
-        return replace(fits, refitted=coefficients, spread=family.centre * (1 - family.centre))
+            axes = coefficients(np.eye(count + len(squares))).T
+        spread = family.centre * (1 - family.centre) if isinstance(family, Logistic) else 1.0
+        fits = RidgeFits(rows, forced, axes, wide, squares, spread, axes[:0])
+        if isinstance(family, Logistic):
+            on_axes = _logistic(fits, design, family, fits.steps if steps is None else steps)
+        else:
+            on_axes = np.full((len(PENALTIES), axes.shape[1]), 1 / rows)
+            on_axes[:, count:] = fits.gains
+            on_axes *= (y if wide else y @ columns[:, :-1]) @ axes
+        return replace(fits, by_size=coefficients(on_axes))
 
     def held_out(
         self,
@@ -117,19 +129,21 @@ class Ridge(Procedure[RidgeFits]):
         most_work: float,
     ) -> Floats | None:
         """residual/(1 − leverage), exact for single rows when the SDs stay as they are."""
-        basis = design.x[:, : len(fits.unshrunk)] @ fits.unshrunk
-        free = 1 - np.einsum("ij,ij->i", basis, basis)
-        if units.count < design.rows or free.min() < 1e-6:
+        family, width = design.family, len(fits.squares)
+        slow = is_large(width) and design.rows * width**2 * steps > most_work
+        if units.count < design.rows or (slow and isinstance(family, Logistic)):
             return None
-        if isinstance(family := design.family, Logistic):
-            width = len(fits.squares)
-            if is_large(width) and design.rows * width**2 * steps > most_work:
-                return None
-            log_odds = [each.left_out() for each in _logistic(fits, design, family, steps)]
-            return family.residuals_at(np.array(log_odds), design.columns)
-        scores = design.x @ fits.components
-        residuals = design.family.residuals(fits.coefficients(steps), design.columns)
-        residuals /= free - fits.gains @ (scores * scores).T
+        scores = fits.scores(design)
+        basis, components = scores[:, : fits.unshrunk], scores[:, fits.unshrunk :]
+        free = 1 - np.vecdot(basis, basis) / design.rows
+        if free.min() < 1e-6:
+            return None
+        if isinstance(family, Logistic):
+            solved = _in_turn(fits, _solver(scores, design, family), family, steps)
+            log_odds = np.array([each.left_out() for each in solved])
+            return family.residuals_at(log_odds, design.columns)
+        residuals = family.residuals(fits.coefficients(steps), design.columns)
+        residuals /= free - fits.gains @ (components * components).T
         return residuals
 
     def tuning(self, size: int) -> dict[str, float]:
@@ -151,44 +165,49 @@ class Ridge(Procedure[RidgeFits]):
         return 2.5e5 + rows * (width * (width / 6 + 12) + 200) + 150 * width**2
 
 
-def _solver(fits: RidgeFits, design: Design, family: Logistic) -> Newton:
-    columns = np.column_stack([design.root_weights, design.x @ fits.axes, design.y])
+def _solver(scores: Floats, design: Design, family: Logistic) -> Newton:
+    columns = np.column_stack([design.root_weights, scores, design.y])
     return family.solver(columns, np.arange(1, columns.shape[1] - 1))
 
 
-def _together(fits: RidgeFits, design: Design, family: Logistic, steps: int) -> Floats:
-    """Size by axis: the models of `_logistic`, fitted side by side."""
-    solver, forced = _solver(fits, design, family), fits.unshrunk.shape[1]
-    count = int((PENALTIES[: steps + 1] >= _LIGHTEST_LOGISTIC * family.prior).sum())
-    precision = PENALTIES[:count, None].repeat(len(solver.prior), axis=1)
-    precision[:, :forced] = solver.prior[:forced]
-    squares = np.append(np.full(forced, fits.rows), fits.squares)
-    slopes = solver.fit_together(
-        np.nan_to_num(precision, posinf=0.0),
-        lambda gradients, spreads, models: gradients / (spreads * squares + precision[models]),
-    )
-    return slopes[np.minimum(np.arange(steps + 1), count - 1)]
+def _precisions(fits: RidgeFits, solver: Newton, family: Logistic, steps: int) -> Floats:
+    """Size by axis, for as long as the penalty is no lighter than the weak prior."""
+    penalties = PENALTIES[: steps + 1]
+    penalties = penalties[penalties >= _LIGHTEST_LOGISTIC * family.prior]
+    shrunk = np.arange(len(solver.prior)) >= fits.unshrunk
+    return np.where(shrunk, penalties[:, None], solver.prior)
 
 
-def _logistic(fits: RidgeFits, design: Design, family: Logistic, steps: int) -> Iterator[Newton]:
-    """The solver at each penalty in turn, which is never lighter than the weak prior."""
-    solver = _solver(fits, design, family)
-    free = solver.prior[: fits.unshrunk.shape[1]]
-    solver.fit(free)
-    yield solver
-    for penalty in PENALTIES[1 : steps + 1]:
-        if penalty >= _LIGHTEST_LOGISTIC * family.prior:
-            solver.fit(np.append(free, np.full(len(fits.squares), penalty)))
+def _in_turn(fits: RidgeFits, solver: Newton, family: Logistic, steps: int) -> Iterator[Newton]:
+    """The solver at each size."""
+    precisions = _precisions(fits, solver, family, steps)
+    for size in range(steps + 1):
+        if size < len(precisions):
+            solver.fit(precisions[size, : None if size else fits.unshrunk])
         yield solver
 
 
-def _principal(columns: Floats) -> tuple[Floats, Floats]:
-    """The sums of squares and the axes of the components that have any, from the shorter side."""
-    wide = columns.shape[1] > len(columns)
-    products = columns @ columns.T if wide else columns.T @ columns
+def _logistic(fits: RidgeFits, design: Design, family: Logistic, steps: int) -> Floats:
+    """Slopes: size by axis."""
+    solver = _solver(fits.scores(design), design, family)
+    if not is_large(len(solver.prior)):
+        slopes = np.zeros((steps + 1, len(solver.prior)))
+        for row, each in zip(slopes, _in_turn(fits, solver, family, steps), strict=True):
+            row[: len(each.slopes)] = each.slopes
+        return slopes
+    precisions = _precisions(fits, solver, family, steps)
+    squares = np.append(np.full(fits.unshrunk, fits.rows), fits.squares)
+    slopes = solver.fit_together(
+        np.nan_to_num(precisions, posinf=0.0),
+        lambda gradients, spreads, models: gradients / (spreads * squares + precisions[models]),
+    )
+    return slopes[np.minimum(np.arange(steps + 1), len(slopes) - 1)]
+
+
+def _principal(products: Floats) -> tuple[Floats, Floats]:
+    """The sums of squares and the eigenvectors of the components that have any."""
     pulse()
-    squares, axes = np.linalg.eigh(products)
+    squares, vectors = np.linalg.eigh(products)
     pulse()
     kept = squares > _NOTHING_LEFT * squares[-1]
-    squares, axes = squares[kept], axes[:, kept]
-    return squares, columns.T @ axes / np.sqrt(squares) if wide else axes
+    return squares[kept], vectors[:, kept]

@@ -88,7 +88,9 @@ class Diagnostics:
     @property
     def has_residuals(self) -> bool:
         """Whether anything but rounding is left over. If not, the residual checks are empty."""
-        y = self.sample.design.y
+        y, model = self.sample.design.y, self.assessment.trial.model
+        if self.is_shrunk and model.size and round(model.fits.ranks[-1]) >= len(y):
+            return False  # unshrunk, its terms would fit every row
         return self.assessment.obstacle != "exact fit" and self.fit.rss > 1e-20 * float(y @ y)
 
     @property

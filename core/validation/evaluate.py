@@ -19,6 +19,7 @@ FEW_PARTS = 12  # up to here, fitting each training set afresh is quicker than a
 # Multiplications, at some 3,000 million a second, past which so many folds stand in for the units.
 _WORK_IN_A_CHECK, _WORK_IN_A_REHEARSAL = 1e10, 5e8
 _REFITTING = 3  # times that work, as products of matrices are quicker
+_PASSES = 6  # over a wide design, for each parameter
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +69,13 @@ class Chosen(Generic[F]):
 def refits_afforded(
     design: Design, fits: Fits, steps: int, wanted: int, most_work: float = _WORK_IN_A_CHECK
 ) -> int:
-    """All that are wanted, unless the models are large: then as few as one set of five folds."""
+    """All that are wanted, unless the fits are large: then as few as one set of five folds."""
     parameters = float(fits.ranks[min(steps, fits.steps)])
-    if not is_large(parameters):
+    searched = 0 if design.is_tall else design.x.shape[1]  # a tall design's refits share that work
+    if not is_large(max(parameters, searched)):
         return wanted
-    sets = _REFITTING * most_work / (PARTS * design.family.effort * design.rows * parameters**2)
-    return min(wanted, PARTS * int(min(max(sets, 1), wanted)))
+    each = design.rows * parameters * (design.family.effort * parameters + _PASSES * searched)
+    return min(wanted, PARTS * max(int(_REFITTING * most_work / (PARTS * each)), 1))
 
 
 def cross_validate(

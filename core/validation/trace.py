@@ -164,7 +164,7 @@ def _f_test_terms(design: Design, path: Path) -> tuple[int, tuple[Note, ...]]:
 
 def _fewer_refits(count: int) -> tuple[Note, ...]:
     text = (
-        f"Models this large take long to fit, so they were refitted on {count} sub-samples in "
+        f"Refitting takes long for this table, so it was done on {count} sub-samples in "
         f"place of {SUBSAMPLES}. The seed has a little more say in the results."
     )
     return (Note("fewer refits", text),) * (count < SUBSAMPLES)

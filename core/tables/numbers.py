@@ -103,11 +103,11 @@ def _read_plain(cells: pa.Array, convention: Convention) -> Floats | None:
     if convention.mark == "," or convention.doubt_points:
         cells = pa.concat_arrays([cells])  # a copy, whose buffer holds these cells alone
         nulls, offsets, characters = cells.buffers()
-        text = characters.to_pybytes()
-        if b"." in text:
+        text = np.frombuffer(characters, np.uint8)
+        if (text == ord(".")).any():
             return None
-        if convention.mark == ",":  # on the bytes, ten times faster than cell by cell
-            characters = pa.py_buffer(text.replace(b",", b"."))
+        if convention.mark == ",":  # on the bytes, far faster than cell by cell
+            characters = pa.py_buffer(text + (text == ord(",")) * np.uint8(ord(".") - ord(",")))
             cells = pa.Array.from_buffers(pa.string(), len(cells), [nulls, offsets, characters])
     try:
         if len(cells) > 1000:  # a failing cast is slow, and text mostly fails at once

@@ -39,3 +39,14 @@ def test_a_pilot_with_no_signal_replaces_an_earlier_plan(server, page, settle, g
     assert page.get_by_text("f² = 0.77").count() == 0
     linked = parse_qs(urlsplit(page.url).query)
     assert set(linked) == {"plan_predictors", "plan_r2", "plan_procedure", "plan_sd"}
+
+
+def test_no_empty_sidebar_is_left_from_the_page_before(server, page, settle, go_to):
+    page.goto(server)
+    expect(page.get_by_test_id("stSidebar")).to_be_visible()
+    settle(page)
+    go_to(page, "Plan")
+    expect(page.get_by_role("heading", name="Plan for 269 rows")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    go_to(page, "Verdict")
+    expect(page.get_by_test_id("stSidebar")).to_be_visible()

@@ -46,6 +46,10 @@ PAGES = tuple(entry for entries in MENU.values() for entry in entries)
 _HAVE_THEIR_OWN_PICKER = ("data", "effective_size")
 _FOLDER = Path(__file__).resolve().parents[2] / "pages"
 _LOOK = Path(__file__).with_name("look.css").read_text(encoding="utf-8")
+# Streamlit leaves the last page's sidebar standing empty. A phone needs it for the pages.
+_NO_SIDEBAR = """@media (min-width: 769px) {
+  [data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }
+}"""
 _SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 _inside = ContextVar("inside_shell", default=False)
 
@@ -53,14 +57,15 @@ _inside = ContextVar("inside_shell", default=False)
 def main() -> None:
     # An emoji, because a Material icon would be fetched from Google.
     st.set_page_config(page_title="SampleCheck", page_icon="📉", layout="wide")
-    with (unseen := st.container(key="unseen")):
-        # Not st.html, whose script loads late and would shift the page.
-        st.markdown(f"<style>{_LOOK}</style>", unsafe_allow_html=True)
-        # The saver makes each chart's camera button offer SVG and PNG, on white.
-        st.html(f"<script>{_SCRIPT}{chart_saver()}</script>", unsafe_allow_javascript=True)
     menu = {heading: list(map(_page, entries)) for heading, entries in MENU.items()}
     page = st.navigation(menu, position="top")
     uses_data = any(entry.uses_data for entry in PAGES if entry.title == page.title)
+    with (unseen := st.container(key="unseen")):
+        # Not st.html, whose script loads late and would shift the page.
+        look = _LOOK if uses_data else _LOOK + _NO_SIDEBAR
+        st.markdown(f"<style>{look}</style>", unsafe_allow_html=True)
+        # The saver makes each chart's camera button offer SVG and PNG, on white.
+        st.html(f"<script>{_SCRIPT}{chart_saver()}</script>", unsafe_allow_javascript=True)
     waiting = uses_data and keeping.awaits_the_tab()
     if uses_data and not waiting:
         with st.sidebar.container():  # one element for any source, so the expanders stay open

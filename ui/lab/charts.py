@@ -20,24 +20,26 @@ _GLYPHS = {"circle-open": "○", "square": "■", "x": "✖\ufe0e"}
 
 def show_live(widths: Sequence[float] = (1, 1), /, **charts: go.Figure) -> None:
     """Figures side by side, each over its legend and what to look for. Keywords are keys."""
-    places = []
-    for column, (key, chart) in zip(st.columns(widths), charts.items(), strict=True):
-        title, look_for = style.heading(chart)
-        layout = chart.layout
-        layout.margin = _MARGIN | {"t": layout.margin.t}
-        layout.xaxis.automargin = layout.yaxis.automargin = layout.showlegend = False
+    # All the work comes first, so that the browser gets the elements together and draws once.
+    captions = [_lightened(chart) for chart in charts.values()]
+    for column, (key, chart), caption in zip(
+        st.columns(widths), charts.items(), captions, strict=True
+    ):
         with column.container(gap="xsmall"):
-            st.subheader(escape(title), anchor=False)
-            places.append((st.container(), chart, key))
-            legend = " ".join(
-                _entry(trace) for trace in chart.data if trace.showlegend is not False
-            )
-            lines = "<br>".join(filter(None, (legend, style.label(look_for))))
-            st.caption(lines, unsafe_allow_html=True)
-    # Last and together, so that the browser draws them in one pass.
-    for place, chart, key in places:
-        with place:
+            st.subheader(escape(style.heading(chart)[0]), anchor=False)
             show_chart(chart, key, heading=False)
+            st.caption(caption, unsafe_allow_html=True)
+
+
+def _lightened(chart: go.Figure) -> str:
+    """Takes from the figure what slows its drawing, and gives its legend and what to look for."""
+    legend = " ".join(_entry(trace) for trace in chart.data if trace.showlegend is not False)
+    chart.data = [trace for trace in chart.data if trace.x is None or len(trace.x)]
+    layout = chart.layout
+    layout.margin = _MARGIN | {"t": layout.margin.t}
+    layout.xaxis.automargin = layout.yaxis.automargin = layout.showlegend = False
+    layout.template = {}  # its colour scales go unused, and Streamlit adds the theme
+    return "<br>".join(filter(None, (legend, style.label(style.heading(chart)[1]))))
 
 
 def _entry(trace: Any) -> str:

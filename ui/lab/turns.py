@@ -73,10 +73,15 @@ def _details(wording: Wording, marked: Marked) -> str:
     return " ".join(said)
 
 
-def in_turn(queue: str, work: Callable[[Progress], T]) -> T:
-    """`work`'s result, once the slider has rested and the queue, "verdict" or "study", is free."""
+def rest() -> None:
+    """Go on only if the slider stays where it is."""
     time.sleep(_REST_SECONDS)
     _stop_if_outdated()
+
+
+def in_turn(queue: str, work: Callable[[Progress], T]) -> T:
+    """`work`'s result, once the slider has rested and the queue, "verdict" or "study", is free."""
+    rest()
     turn = _TURNS[queue]
     with progress() as report_progress:
         for wait in count():

@@ -1,5 +1,6 @@
 """The Lab's presets and its three views."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -10,8 +11,9 @@ from core.studies import figures as study_charts
 from core.studies.methods import compare_methods
 from core.studies.verdict_map import map_verdicts
 from core.teaching.figures import lab as charts
-from core.teaching.marking import mark
+from core.teaching.marking import Marked, mark
 from core.teaching.presets import PRESETS
+from ui.common.cache import remember
 from ui.common.source import use_simulation
 from ui.common.widgets import say, show_chart, show_charts, show_error
 from ui.lab.charts import show_live
@@ -59,7 +61,9 @@ def presets(current: Simulation) -> None:
 
 def on_slide() -> None:
     """Redraw the sample alone where nothing else changes: that spares the browser much work."""
-    if st.session_state.get(SETTLED) and not _at_a_preset(as_set(PREFIX)):
+    if st.session_state.get(SETTLED) and not _at_a_preset(simulation := as_set(PREFIX)):
+        with suppress(InputError):  # which the fragment shows
+            _marked(simulation)  # now, or the browser would redraw the page while it waits
         st.rerun("one_sample")
 
 
@@ -72,19 +76,23 @@ def _at_a_preset(simulation: Simulation) -> bool:
     return any(simulation == replace(p.simulation, seed=simulation.seed) for p in PRESETS.values())
 
 
+def _marked(simulation: Simulation) -> Marked:
+    charts_first()
+    return remember("lab_sample", simulation, lambda: mark(simulation), keep=1)
+
+
 @st.fragment(key="one_sample")
 def _one_sample() -> None:
-    charts_first()
     simulation = as_set(PREFIX)
     try:
-        marked = mark(simulation)
+        marked = _marked(simulation)
     except InputError as error:  # a fragment's errors do not reach the shell
         show_error(error)
         return
-    pictures, words = st.container(), st.container()
+    shown = st.container()
     tools = st.container(horizontal=True, vertical_alignment="center")
     logarithmic = tools.toggle("Log scale", key="lab_log", bind="query-params")
-    with pictures:
+    with shown:
         show_live(
             (3, 2),
             lab_error=charts.error_against_truth(marked, logarithmic=logarithmic),
@@ -92,7 +100,7 @@ def _one_sample() -> None:
         )
     with tools:  # in the fragment: Streamlit forgets a download that a redraw leaves out
         _take_away(simulation)
-    with words:
+    with shown:
         say(charts.reading(marked))
         show_verdict(simulation, lambda: marked)
 

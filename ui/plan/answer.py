@@ -8,22 +8,25 @@ from core.planning.plan import Plan
 from core.planning.wording import Table
 from ui.common.widgets import bullets, escape, say, show_error
 from ui.lab.charts import show_live
-from ui.lab.turns import charts_first, in_turn
+from ui.lab.turns import charts_first, in_turn, rest
 from ui.plan import controls
 
 _FRAGMENT = "plan_answer"
 _GUESSES = "plan_guesses"  # by procedure: its last rows needed over the formula's
 _REHEARSED = "plan_rehearsed"  # the last assumptions that were rehearsed in full
+_SLIDING = "plan_sliding"
 
 
 def on_slide() -> None:
     """Redraw the answer alone: that spares the browser much work."""
+    st.session_state[_SLIDING] = True
     st.rerun(_FRAGMENT)
 
 
 @st.fragment(key=_FRAGMENT)
 def show() -> None:
     charts_first()
+    sliding = st.session_state.pop(_SLIDING, False)
     try:
         found = Plan.of(given := controls.as_set())
     except InputError as error:  # a fragment's errors do not reach the shell
@@ -43,15 +46,17 @@ def show() -> None:
     if not ready:
         in_turn("study", lambda progress: Plan.of(given, progress).to_dict())
         st.session_state[_REHEARSED] = given
+    elif sliding:
+        rest()  # the tables take the browser as long as the chart does
     _details(found)
 
 
 def _headline(found: Plan) -> None:
-    words = found.wording
+    words, chart = found.wording, planned_curve(found)
     with st.container(key=f"verdict_plan{'_guess' * bool(found.guess)}", gap="xsmall"):
         st.title(escape(words.title) + " :gray[(first guess…)]" * bool(found.guess), anchor=False)
         say(words.answer, words.goal)
-    show_live((1,), **{"plan_guess" if found.guess else "plan_curve": planned_curve(found)})
+    show_live((1,), **{"plan_guess" if found.guess else "plan_curve": chart})
 
 
 def _details(found: Plan) -> None:

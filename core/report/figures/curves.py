@@ -48,16 +48,16 @@ def held_out_error(
     reading = f"Look for K1, where the solid line {where}: more terms do not help."
     if not kept:
         reading = "The dip at K1 could be chance, so its terms are not kept."
-    fitted = _in_sample_line(curves, curves.in_sample.d)
+    fitted = in_sample_line(curves, curves.in_sample.d)
     return _error_figure(
-        [*_held_out_traces(curve, curves.order, HELD_OUT), fitted],
+        [*held_out_traces(curve, curves.order, HELD_OUT), fitted],
         curve.d,
         curve.lowest if as_in_paper else curve.k1,
         error_range(curve, zoom=zoom, below=curves.in_sample.d),
         title=title,
         look_for=f"Each {_left_out(sample, curves)} is predicted by a model chosen without "
         f"it. {reading} S1 is the error there, and the band is one standard error.",
-        y_title=f"{_error_name(curves)}, D̄(k)",
+        y_title=f"{error_name(curves)}, D̄(k)",
     )
 
 
@@ -67,21 +67,21 @@ def _left_out(sample: Sample, curves: Curves) -> str:
     return _LEFT_OUT[sample.units.structure]
 
 
-def _error_name(curves: Curves) -> str:
+def error_name(curves: Curves) -> str:
     return "Mean squared error" if curves.path.refitted is None else "Brier score"
 
 
 def in_sample_error(curves: Curves) -> go.Figure:
     """Figure 6."""
     d = curves.in_sample.d
-    return _by_terms(
-        [_in_sample_line(curves, d)],
+    return by_terms(
+        [in_sample_line(curves, d)],
         d,
         (0, 1.06 * d[0]),
         title="Figure 6. Error on the fitted rows",
         look_for="There is no K1 here. On the rows that were fitted every term lowers the error, "
         "even a useless one, so this curve has no minimum and cannot say where to stop.",
-        y_title=f"{_error_name(curves)}, D(k)",
+        y_title=f"{error_name(curves)}, D(k)",
     )
 
 
@@ -96,7 +96,7 @@ def held_out_correlation(curves: Curves, curve: HeldOutCurve | None = None) -> g
         for side in (1, -1)
     )
     text = f"K1 = {k1}, R = {curve.r[k1]:.2f}"
-    return _by_terms(
+    return by_terms(
         [
             style.band(k, low, high, colour),
             _curve_line(curve.r, "Held-out rows", colour, _hover(order, curve)),
@@ -114,8 +114,8 @@ def held_out_correlation(curves: Curves, curve: HeldOutCurve | None = None) -> g
 def in_sample_correlation(curves: Curves) -> go.Figure:
     """Figure 8."""
     r = curves.in_sample.r
-    return _by_terms(
-        [_in_sample_line(curves, r)],
+    return by_terms(
+        [in_sample_line(curves, r)],
         r,
         (0, 1.03),
         title="Figure 8. Correlation on the fitted rows",
@@ -134,11 +134,11 @@ def algorithms(sample: Sample, curves: Curves, *, zoom: bool = True) -> dict[str
         if curve
     ]
     shared = min(low for low, _ in ranges), max(high for _, high in ranges)
-    common = {"y_title": _error_name(curves), "showlegend": False}
+    common: Spec = {"y_title": error_name(curves), "showlegend": False}
     figures = {}
     if split:
         figures["algorithm_1"] = _error_figure(
-            _held_out_traces(split, curves.split_order, SPLIT),
+            held_out_traces(split, curves.split_order, SPLIT),
             split.d,
             split.k1,
             shared,
@@ -148,7 +148,7 @@ def algorithms(sample: Sample, curves: Curves, *, zoom: bool = True) -> dict[str
             **common,
         )
     figures["algorithm_2"] = _error_figure(
-        _held_out_traces(loo, curves.order, HELD_OUT),
+        held_out_traces(loo, curves.order, HELD_OUT),
         loo.d,
         loo.k1,
         shared,
@@ -158,9 +158,9 @@ def algorithms(sample: Sample, curves: Curves, *, zoom: bool = True) -> dict[str
         **common,
     )
     hover = _hover(curves.order, Curve(third.criterion, curves.in_sample.baseline))
-    figures["algorithm_3"] = _by_terms(
+    figures["algorithm_3"] = by_terms(
         [
-            _in_sample_line(curves, third.in_sample),
+            in_sample_line(curves, third.in_sample),
             _curve_line(third.criterion, "D + 8·D2", SUBSAMPLE, hover),
             off_scale(third.criterion, shared),
         ],
@@ -190,7 +190,7 @@ def instability(curves: Curves, *, as_in_paper: bool = False) -> go.Figure:
     hover = [
         f"{step}<br>D2 = {number(v)}" for step, v in zip(_steps(curves.order, d2), d2, strict=True)
     ]
-    return _by_terms(
+    return by_terms(
         [_curve_line(d2, "D2", SUBSAMPLE, hover)],
         d2,
         (0, 1.1 * float(d2.max()) or 1.0),
@@ -230,32 +230,39 @@ def error_range(curve: HeldOutCurve, *, zoom: bool, below: Floats) -> Range:
 
 
 def _error_figure(traces: list[Spec], d: Floats, k1: int, y: Range, **layout: Any) -> go.Figure:
-    mark = k1, f"K1 = {k1}, S1 = {number(d[k1])}"
-    return _by_terms([*traces, off_scale(d, y)], d, y, mark=mark, **layout)
+    return by_terms([*traces, off_scale(d, y)], d, y, mark=k1_mark(d, k1), **layout)
 
 
-def _by_terms(
-    traces: list[Spec], values: Floats, y: Range, mark: tuple[int, str] | None = None, **layout: Any
+def k1_mark(d: Floats, k1: int) -> tuple[int, str]:
+    return k1, f"K1 = {k1}, S1 = {number(d[k1])}"
+
+
+def by_terms(
+    traces: list[Spec],
+    values: Floats,
+    y: Range,
+    mark: tuple[int, str] | None = None,
+    last: int = 0,
+    **layout: Any,
 ) -> go.Figure:
     """A chart against k. `mark` is a k to highlight on `values`, and its label."""
-    last = max(len(values) - 1, 1)
+    last = max(last, len(values) - 1, 1)
     if mark:
         k, text = mark
         traces = [*traces, style.point(k, values[k], "K1")]
         rule, flag = style.flag(k, text, k / last)
         layout |= {"shapes": [rule], "annotations": [flag]}
+    usual: Spec = style.ROOM_FOR_FLAG | {"hoverdistance": 60, "height": 400}
     return style.figure(
         traces,
         x_title="Terms in the model, k",
         xaxis={"range": [-0.03 * last, 1.03 * last], "dtick": 1 if last <= 8 else None},
-        yaxis={"range": list(y), **style.PLAIN_NUMBERS},
-        hoverdistance=60,
-        height=400,
-        **style.ROOM_FOR_FLAG | layout,
+        yaxis={"range": list(y), **style.PLAIN_NUMBERS, **layout.pop("yaxis", {})},
+        **usual | layout,
     )
 
 
-def _held_out_traces(curve: HeldOutCurve, order: Sequence[Term], colour: str) -> list[Spec]:
+def held_out_traces(curve: HeldOutCurve, order: Sequence[Term], colour: str) -> list[Spec]:
     d, spread = curve.d, curve.standard_error
     return [
         style.band(np.arange(len(d)), np.maximum(d - spread, 0), d + spread, colour),
@@ -263,7 +270,7 @@ def _held_out_traces(curve: HeldOutCurve, order: Sequence[Term], colour: str) ->
     ]
 
 
-def _in_sample_line(curves: Curves, values: Floats) -> Spec:
+def in_sample_line(curves: Curves, values: Floats) -> Spec:
     hover = _hover(curves.order, curves.in_sample)
     return _curve_line(values, "Fitted rows", IN_SAMPLE, hover, dash="dash") | {"mode": "lines"}
 

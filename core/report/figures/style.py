@@ -143,13 +143,15 @@ def figure(
     x_title: str = "",
     y_title: str = "",
     height: int = 360,
+    validated: bool = True,
     **layout: Any,
 ) -> go.Figure:
     """Build a figure in one constructor call, several times faster than adding to one.
 
     `title` and `look_for` are plain text. They travel in `layout.meta` and are shown above the
     figure, where they can wrap (see `heading`). The axis titles are escaped here. Further keywords
-    are plotly's layout; dictionaries such as `xaxis` are merged into the defaults.
+    are plotly's layout; dictionaries such as `xaxis` are merged into the defaults. Plotly's
+    validation takes most of the time, so a figure that follows a slider leaves it to its test.
     """
     axis = {"automargin": True, "zeroline": False, "tickfont": {"size": 13}}
     defaults: Spec = {
@@ -166,7 +168,7 @@ def figure(
     for key, value in layout.items():
         merge = isinstance(value, dict) and key in defaults
         defaults[key] = defaults[key] | value if merge else value
-    return go.Figure(list(traces), defaults)
+    return go.Figure(list(traces), defaults, _validate=validated)
 
 
 def heading(chart: go.Figure) -> tuple[str, str]:

@@ -1,14 +1,22 @@
 """One simulated sample's results, drawn over the truth."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
 from ...phrases import counted
 from ...report.figures import style
-from ...report.figures.curves import held_out_error, off_scale
-from ...report.figures.style import IN_SAMPLE, NEUTRAL, TRUTH, Spec
+from ...report.figures.curves import (
+    by_terms,
+    error_name,
+    held_out_traces,
+    in_sample_line,
+    k1_mark,
+    off_scale,
+)
+from ...report.figures.style import HELD_OUT, IN_SAMPLE, NEUTRAL, TRUTH, Spec
 from ...report.wording.verdict import number
 from ...sample.simulate import YesNoTruth
 from ..marking import Marked
@@ -26,46 +34,59 @@ _GARBAGE = {"color": NEUTRAL, "size": 7, "symbol": "x"}
 
 def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figure:
     """The check's own Figure 5, with the true error and the noise floor added."""
-    chart = held_out_error(marked.sample, marked.curves, zoom=False)
-    error, last = marked.true_error, len(marked.sample.terms)
-    k, real = np.arange(len(error)), marked.models.real[: len(error) - 1]
-    names = np.array([term.name for term in marked.curves.order])
-    hover = "<b>k = %{x}</b>: adds %{text}<br>True error %{y:.3g}"
-    entering = [
-        dots(k[1:][kind], error[1:][kind], name, marker, text=names[kind], hovertemplate=hover)
-        for name, kind, marker in (("Real", real, _REAL), ("Garbage", ~real, _GARBAGE))
-    ]
-    chart.data = [trace for trace in chart.data if len(trace.x)]
-    chart.add_traces(
-        [
-            level(marked.truth.floor, (-last, 2 * last), "Noise floor", NEUTRAL),
-            style.line(k, error, "True error", TRUTH, dash="dot", hoverinfo="skip"),
-            *entering,
-        ]
+    curves, error = marked.curves, marked.true_error
+    held_out, last = curves.cross_validation, len(marked.sample.terms)
+    steps = ["no chosen terms", *(f"adds {term.name}" for term in curves.order)]
+    kinds = ["", *np.where(marked.models.real[: len(error) - 1], "Real", "Garbage")]
+    truth = style.line(
+        np.arange(len(error)),
+        error,
+        "True error",
+        TRUTH,
+        dash="dot",
+        mode="lines+markers",
+        text=steps[: len(error)],
+        hovertemplate="<b>k = %{x}</b>: %{text}<br>True error %{y:.3g}<extra></extra>",
     )
-    layout = chart.layout
-    layout.meta = {
-        "title": "Error as terms are added",
-        "look_for": "Real terms tend to lower the true error, and garbage tends to raise it.",
-    }
-    layout.height = _HEIGHT
-    layout.xaxis.dtick = 1 if last <= 8 else None
-    layout.xaxis.range = [-0.03 * last, 1.03 * last]
+    traces = [
+        *held_out_traces(held_out, curves.order, HELD_OUT),
+        in_sample_line(curves, curves.in_sample.d),
+        level(marked.truth.floor, (-last, 2 * last), "Noise floor", NEUTRAL),
+        *_marked_by_kind(truth, kinds, {"Real": _REAL, "Garbage": _GARBAGE}),
+    ]
     unit = round(marked.truth.variance, 9)
+    yaxis: Spec
     if logarithmic:
-        span = [end + math.log10(unit) for end in _LOG_ERROR_RANGE]
-        layout.yaxis.update(
-            type="log", range=span, tickvals=[0.003, 0.01, 0.03, 0.1, 0.3, 1, 3][unit == 1 :]
-        )
+        low, high = (end + math.log10(unit) for end in _LOG_ERROR_RANGE)
+        yaxis = {"type": "log", "tickvals": [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3][unit == 1 :]}
     else:
         plain = marked.real_terms and marked.sample.units.structure == "independent"
-        low, high = layout.yaxis.range = [
-            unit * end for end in (ERROR_RANGE if plain else _WIDE_RANGE)
-        ]
-        layout.yaxis.dtick = 0.5 if unit == 1 else None
+        low, high = (unit * end for end in (ERROR_RANGE if plain else _WIDE_RANGE))
+        yaxis = {"dtick": 0.5 if unit == 1 else None}
         if error.max() > high:
-            chart.add_trace(off_scale(error, (low, high)) | {"name": "Truth is higher"})
-    return chart
+            traces.append(off_scale(error, (low, high)) | {"name": "Truth is higher"})
+    return by_terms(
+        traces,
+        held_out.d,
+        (low, high),
+        k1_mark(held_out.d, held_out.k1),
+        last=last,
+        title="Error as terms are added",
+        look_for="Real terms tend to lower the true error, and garbage tends to raise it.",
+        y_title=f"{error_name(curves)}, D̄(k)",
+        yaxis=yaxis,
+        height=_HEIGHT,
+        validated=False,
+    )
+
+
+def _marked_by_kind(trace: Spec, kinds: Sequence[str], markers: dict[str, Spec]) -> list[Spec]:
+    """One trace for all kinds, as each trace slows the browser, and empty ones for the legend."""
+    unmarked = {"color": NEUTRAL, "size": 0, "symbol": "circle"}
+    each = {key: [markers.get(kind, unmarked)[key] for kind in kinds] for key in unmarked}
+    solid = {"opacity": 1, "line": {"width": 0}}  # plotly takes a list of sizes for bubbles
+    keys = [dots([], [], name, marker) for name, marker in markers.items()]
+    return [trace | {"marker": each | solid}, *keys]
 
 
 def coefficients_against_truth(marked: Marked) -> go.Figure:
@@ -90,15 +111,16 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
     effects = {name: value for name, value in true.items() if value}
     fill = {"color": style.translucent(TRUTH, 0.5)}
     bars = {"type": "bar", "x": list(effects), "y": list(effects.values()), "marker": fill}
-    places = [*true, *(name for name in names if name not in true)]
-    fits = (("Fitted", real, _REAL | {"color": IN_SAMPLE}), ("Garbage", ~real, _GARBAGE))
+    places = [*true, *(name for name in names.tolist() if name not in true)]
+    fits = dots(names, fitted, "Fitted", _REAL, hovertemplate=hover, showlegend=False)
+    markers = {
+        "Fitted": _REAL | {"color": IN_SAMPLE, "size": 10},
+        "Garbage": _GARBAGE | {"size": 10},
+    }
     return style.figure(
         [
             bars | {"name": "True", "width": 0.8, "hovertemplate": hover},
-            *(
-                dots(names[kind], fitted[kind], name, marker | {"size": 10}, hovertemplate=hover)
-                for name, kind, marker in fits
-            ),
+            *_marked_by_kind(fits, ["Fitted" if each else "Garbage" for each in real], markers),
         ],
         title="The model at K1",
         look_for="A bar with no mark is a real term that was missed.",
@@ -118,6 +140,7 @@ def coefficients_against_truth(marked: Marked) -> go.Figure:
             "zerolinecolor": NEUTRAL,
             "dtick": None if yes_no else 0.5,
         },
+        validated=False,
         **style.ROOM_FOR_FLAG,
     )
 

@@ -66,3 +66,12 @@ def _own_main_module():
     main = sys.modules["__main__"]
     yield
     sys.modules["__main__"] = main
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_search_for_components():
+    """Each AppTest would search every installed package for them, and the dashboard uses none."""
+    search = "streamlit.components.v2.component_manager.BidiComponentManager"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(f"{search}.discover_and_register_components", lambda *_, **__: None)
+        yield

@@ -326,6 +326,7 @@ def test_the_mean_alone_explains_nothing():
     assert result(frame)["expected_r2"] == pytest.approx(0, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_a_relation_within_groups_of_very_unequal_scale_is_signal():
     rng, group = np.random.default_rng(5), np.repeat(range(11), 20)
 

@@ -73,6 +73,7 @@ def test_a_mean_of_equal_groups_is_the_t_test_on_their_means(rng):
 
 
 @pytest.mark.parametrize(("kind", "rows"), [("weights", 100), ("groups", 120), ("series", 200)])
+@pytest.mark.slow
 def test_robust_intervals_cover_for_fixed_terms(draw, rng, kind, rows):
     samples = [draw(rng, kind, rows) for _ in range(250)]
     tables = [coefficient_table(sample, Fit.of(sample.design.columns)) for sample in samples]

@@ -30,6 +30,7 @@ TRUE = 0.3
         ("plain", 50, 60),
     ],
 )
+@pytest.mark.slow
 def test_the_interval_covers(draw, rng, kind, rows, width):
     found = [focus_on(draw(rng, kind, rows, width), "x0", None) for _ in range(250)]
     low, high = np.transpose([focus.estimate.interval for focus in found])
@@ -37,6 +38,7 @@ def test_the_interval_covers(draw, rng, kind, rows, width):
     assert {focus.selected for focus in found} == {width > rows}
 
 
+@pytest.mark.slow
 def test_it_covers_with_more_confounders_than_rows(rng):
     def covers():
         x = rng.normal(size=(70, 100))
@@ -54,6 +56,7 @@ def test_it_covers_with_more_confounders_than_rows(rng):
     ("kind", "pilot"),
     [("plain", 40), ("unequal", 200), ("weights", 200), ("groups", 300), ("series", 100)],
 )
+@pytest.mark.slow
 def test_the_rows_needed_give_80_percent_power(draw, rng, kind, pilot):
     plans = [focus_on(draw(rng, kind, pilot), "x0", TRUE).rows_needed for _ in range(100)]
     rows = int(np.median([plan.estimate for plan in plans]))

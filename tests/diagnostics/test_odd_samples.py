@@ -58,6 +58,7 @@ def show_everything(report):
     focus=st.sampled_from(["x0", "flag", "kind = lone"]),
     seed=st.integers(0, 99),
 )
+@pytest.mark.slow
 def test_nothing_fails(rows, width, response, structure, terms, unit, focus, seed):
     rng, index = np.random.default_rng(seed), np.arange(rows)
     frame = pd.DataFrame(rng.normal(size=(rows, width))).add_prefix("x")

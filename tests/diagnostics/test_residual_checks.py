@@ -30,6 +30,7 @@ def fit_first(sample, count):
         *[("weights", 150), ("groups", 150), ("group-level", 150), ("series", 150), ("walks", 150)],
     ],
 )
+@pytest.mark.slow
 def test_false_alarms_with_the_true_model(draw, rng, kind, rows):
     alarms = []
     for _ in range(200):
@@ -72,6 +73,7 @@ def test_a_parabola_with_only_x_offered(rng, rows, noise):
     ],
 )
 @pytest.mark.parametrize("rows", [400, 12_000])
+@pytest.mark.slow
 def test_the_missing_function_is_named(rng, truth, recipe, rows):
     frame = pd.DataFrame({"a": np.exp(rng.uniform(-1.5, 1.5, rows))})
     frame = frame.assign(b=rng.uniform(-2, 2, rows), c=rng.uniform(-2, 2, rows))

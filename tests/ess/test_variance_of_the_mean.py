@@ -10,6 +10,8 @@ from core.ess.calculator import cluster_design, series_design, weights_design
 from core.ess.matrix import matrix_size
 from core.sample.simulate import autoregress
 
+pytestmark = pytest.mark.slow
+
 REPEATS = 8_000  # a variance from this many means has a standard error of 1.6%
 ESTIMATES = 120
 

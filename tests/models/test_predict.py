@@ -74,6 +74,7 @@ def test_ridge_equals_scikit_learn(weights, extra):
 
 
 @pytest.mark.parametrize("procedure", ["forward", "all", "ridge"])
+@pytest.mark.slow
 def test_intervals_cover_skewed_noise(procedure):
     rng, covered = np.random.default_rng(0), []
     for _ in range(8):

@@ -173,6 +173,7 @@ def test_too_few_events():
     ("procedure", "role"),
     [("forward", "group"), ("forward", "time"), ("all", "time"), ("ridge", "group")],
 )
+@pytest.mark.slow
 def test_groups_series_and_gaps(procedure, role):
     frame = table(240, 4).assign(role=np.arange(240) // (6 if role == "group" else 1))
     frame.loc[::9, "x1"] = np.nan

@@ -199,6 +199,7 @@ ODD = {
 
 
 @pytest.mark.parametrize("case", ODD)
+@pytest.mark.slow
 def test_odd_reports_export(case):
     frame, options, expected = ODD[case]
     report = check(frame, "y", **options)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from benchmarks.calibration import dependent
 from benchmarks.calibration.dependent_scenarios import (
@@ -14,6 +15,8 @@ from benchmarks.calibration.dependent_scenarios import (
     UNRELATED,
 )
 from core import check
+
+pytestmark = pytest.mark.slow
 
 
 def test_no_true_relation():

@@ -92,6 +92,7 @@ def test_a_thousand_useless_candidates_cost_rows():
     ("population", "rows"),
     [(Synthetic("sparse", 20, 0.0, "skewed", "skewed"), 100), (Synthetic("sparse", 50, 0.0), 20)],
 )
+@pytest.mark.slow
 def test_noise_is_called_noise(population, rows):
     verdicts = noise_verdicts(population, rows, 100)
     assert verdicts.count("no signal") >= 90 and "sufficient" not in verdicts

@@ -70,6 +70,7 @@ def times_found(draw, settings, repeats):
 
 
 @pytest.mark.parametrize("name", UNRELATED)
+@pytest.mark.slow
 def test_chance_is_rarely_taken_for_signal(name):
     assert times_found(*UNRELATED[name], 50) <= 7  # a 5% test passes this 99.7% of the time
 
@@ -79,6 +80,7 @@ def test_a_true_relation_is_found(name):
     assert times_found(*RELATED[name], 15) >= 12
 
 
+@pytest.mark.slow
 def test_a_few_strong_terms_show_in_a_sample_as_wide_as_long():
     rng = np.random.default_rng(0)
 

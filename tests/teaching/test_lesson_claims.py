@@ -23,6 +23,8 @@ from core.teaching.repeated_means import (
 from core.teaching.sweeps import BASE, sweep
 from core.teaching.three_points import DEGREES, MOST_NEW, three_points
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(200)
 
 

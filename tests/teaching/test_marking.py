@@ -55,11 +55,13 @@ def test_real_terms_are_told_from_garbage():
 
 
 @pytest.mark.parametrize("name", ["a", "b", "c"])
+@pytest.mark.slow
 def test_a_preset_gives_its_shape_in_nine_seeds_of_ten(name):
     shapes = [mark(each).curves.shape for each in replicas(PRESETS[name].simulation, 200)]
     assert shapes.count(name) >= 180
 
 
+@pytest.mark.slow
 def test_the_noise_preset_shows_no_signal_in_nine_seeds_of_ten():
     noise = PRESETS["noise"].simulation
     found = map_verdicts(noise, 200, rows=[noise.rows], noise=[noise.noise])

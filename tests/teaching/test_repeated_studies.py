@@ -25,6 +25,7 @@ def test_the_number_of_repeats_is_bounded(repeats):
         compare_methods(Simulation(), repeats)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_identical_numbers():
     recipe = Simulation(rows=30, candidates=8)
 
@@ -63,6 +64,7 @@ def test_the_f_test_claims_the_residual_mean_square():
     assert claimed == pytest.approx(np.linalg.lstsq(x, frame["y"])[1][0] / (len(x) - k - 1))
 
 
+@pytest.mark.slow
 def test_the_methods_rank_as_theory_says_with_few_rows():
     found = compare_methods(Simulation(), 200)
     outcomes = found.outcomes

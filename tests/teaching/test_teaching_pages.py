@@ -90,6 +90,7 @@ def test_a_preset_moves_the_sliders_and_keeps_the_seed(name):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_a_lesson_concludes_what_its_controls_show(lesson, link, said):
     app = opened("lessons", lesson=list(LESSONS)[lesson - 1], **link)
     assert len(layouts(app)) == 2

@@ -152,6 +152,7 @@ def any_value(rng, name, control):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2, 3))])
+@pytest.mark.slow
 def test_any_sequence_of_controls_gives_the_check_of_the_settings_on_screen(app, upload, seed):
     rng, frame, verdicts = random.Random(seed), plots(), 0
     upload(frame)

@@ -74,6 +74,7 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.slow
 def test_awkward_samples_get_an_answer_in_every_view(app, choose, upload, case):
     upload(AWKWARD[case])
     choose(response="y")

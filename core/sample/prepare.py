@@ -1,29 +1,27 @@
 """From a table and settings to a Sample."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..family import Logistic
 from ..limits import MAX_ROWS
 from ..notes import Note, Remedy, Weight, sentences
-from ..phrases import counted, named
+from ..phrases import named
 from ..settings import Settings
 from ..tables.origin import declared_weight
 from .design import Design
-from .gaps import comparable, fill_gaps, gap_notes, marked, varies
-from .lags import Lags
-from .lost import unlike_rows
+from .gaps import fill_gaps, gap_notes, varies
+from .groups import nested, read_groups, strata_of
+from .in_time import differenced, with_lags
+from .in_use import InUse, rows_in_use, values_of
 from .missing_codes import ask_about, code_notes, find_codes, in_use, missing_pairs, without_codes
 from .ordering import dated_within_year, time_unit
-from .outcome import Outcome, read_target
+from .outcome import read_target
 from .past import Past
 from .roles import RowPlan, choose_predictors, survey_plan, with_file_weight
-from .rows import complete_rows, first_of_each, shuffled, standard_order, working_order
 from .sample import Sample
 from .terms import candidate_terms, layout_of
 from .units import Units
@@ -40,38 +38,6 @@ from .weights import read_weights
 FEWEST_TO_FIT = 4  # a line fitted to the others leaves one degree of freedom
 
 
-@dataclass(frozen=True, eq=False)
-class _Rows:
-    """The columns in use, so that rows are dropped and ordered in all of them together."""
-
-    positions: Ints
-    response: Variable
-    predictors: list[Variable]
-    weights: Variable | None
-    groups: Variable | None
-    times: Variable | None
-    strata: Variable | None
-
-    @property
-    def roles(self) -> list[Variable]:
-        return [*filter(None, (self.weights, self.groups, self.times, self.strata))]
-
-    @property
-    def others(self) -> list[Variable]:
-        return [*self.predictors, *self.roles]
-
-    def take(self, rows: Ints) -> Self:
-        return type(self)(
-            self.positions[rows],
-            self.response.take(rows),
-            [variable.take(rows) for variable in self.predictors],
-            *(
-                role and role.take(rows)
-                for role in (self.weights, self.groups, self.times, self.strata)
-            ),
-        )
-
-
 def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None) -> Sample:
     """Choose the columns and rows, and build the terms.
 
@@ -85,17 +51,17 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     plan = survey_plan(frame, settings) or plan or RowPlan(settings.group, settings.time)
     predictors = choose_predictors(frame, settings, plan)
     target, outcome = read_target(frame, settings)
-    rows = _Rows(
+    rows = InUse(
         np.arange(len(frame)),
         target,
         [read_predictor(frame, column, settings) for column in predictors.columns],
         Variable(name, read_weights(frame, name)) if (name := settings.weights) else None,
-        _read_groups(frame, plan),
+        read_groups(frame, plan),
         Variable(t, dated_within_year(frame, t, plan.within_year)) if (t := plan.time) else None,
         read_factor(frame, plan.strata) if plan.strata else None,
     )
     if rows.groups and rows.strata:
-        rows = replace(rows, groups=_nested(rows.groups, rows.strata))
+        rows = replace(rows, groups=nested(rows.groups, rows.strata))
     measured = [rows.response, *rows.predictors, *filter(None, [rows.times])]
     numbers = {variable.name for variable in measured if variable.levels is None}
     # Its codes may be why a column is left out.
@@ -107,13 +73,13 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         raise InputError("Changes and lags can be taken only in time order. Choose a time column.")
     lags = None
     if settings.lags:
-        rows, lags = _lagged(rows, plan, settings, outcome, notes)
-    rows, lost = _rows_in_use(rows, plan, settings, notes)
+        rows, lags = with_lags(rows, plan, settings, outcome, notes)
+    rows, lost = rows_in_use(rows, plan, settings, notes)
     past = None
     if settings.difference:
         past = Past.of(rows.response, rows.predictors, rows.groups, rows.times, plan.within_year)
-        rows = _differenced(rows, past)
-    response, weights = rows.response.values, _values(rows.weights)
+        rows = differenced(rows, past)
+    response, weights = rows.response.values, values_of(rows.weights)
     _require_enough(rows, len(frame), notes)
     variables, filler = fill_gaps(_varying(rows, notes))
     notes += gap_notes(variables, filler)
@@ -128,7 +94,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         plan=plan,
         design=replace(design, family=Logistic(float(design.centre[-1]))) if outcome else design,
         units=units,
-        strata=_strata_of(units, rows.strata),
+        strata=strata_of(units, rows.strata),
         terms=tuple(terms),
         variables=variables,
         filler=filler,
@@ -136,7 +102,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
         outcome=outcome,
         weights=weights,
         groups=rows.groups,
-        times=_values(rows.times),
+        times=values_of(rows.times),
         time_unit=time_unit(frame, rows.times.name, rows.times.values) if rows.times else "",
         past=past,
         lags=lags,
@@ -161,10 +127,6 @@ def _left_out(reasons: dict[str, str]) -> list[Note]:
         text = f'"{name}" is not a candidate: {why}.'
         notes.append(Note("left out", text, columns=(name,), plural=plural))
     return notes
-
-
-def _values(variable: Variable | None) -> Floats | None:
-    return None if variable is None else variable.values
 
 
 def _file_weight(frame: pd.DataFrame, settings: Settings) -> list[Note]:
@@ -197,110 +159,7 @@ def named_table(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(names, axis="columns")
 
 
-def _read_groups(frame: pd.DataFrame, plan: RowPlan) -> Variable | None:
-    """A group column that the user did not ask for costs no rows: each gap is its own group."""
-    if plan.sets is not None:
-        return read_factor(pd.DataFrame({"case": plan.sets}), "case")
-    if (name := plan.group) is None:
-        return None
-    groups = read_factor(frame, name)
-    gaps = np.isnan(groups.values)
-    if not ((plan.found or plan.ungrouped_rows) and gaps.any()):
-        return groups
-    levels = groups.levels or ()
-    codes = np.where(gaps, len(levels) + gaps.cumsum() - 1, groups.values)
-    return Variable(name, codes, levels + ("(missing)",) * int(gaps.sum()))
-
-
-def _nested(groups: Variable, strata: Variable) -> Variable:
-    """Groups that share a label but not a stratum are different groups."""
-    known = ~np.isnan(groups.values + strata.values)
-    pairs = np.column_stack([strata.values, groups.values])[known].astype(np.int64)
-    pairs, codes = np.unique(pairs, axis=0, return_inverse=True)
-    if len(pairs) == len(np.unique(pairs[:, 1])):
-        return groups
-    outer, inner, values = strata.levels or (), groups.levels or (), groups.values.copy()
-    values[known] = codes
-    return Variable(groups.name, values, tuple(f"{outer[s]}, {inner[g]}" for s, g in pairs))
-
-
-def _strata_of(units: Units, strata: Variable | None) -> Ints | None:
-    if strata is None:
-        return None
-    return np.unique(strata.codes[units.bounds[:-1]], return_inverse=True)[1]
-
-
-def _rows_in_use(
-    rows: _Rows, plan: RowPlan, settings: Settings, notes: list[Note]
-) -> tuple[_Rows, dict[str, Ints]]:
-    """The usable rows with some weight, in working order, and which column cost the others."""
-    essential = [rows.response, *rows.roles]
-    kept, lost = complete_rows(essential + rows.predictors * (settings.gaps == "drop"))
-    lost = {name: rows.positions[places] for name, places in lost.items()}
-    if lost:
-        worst = sorted(lost, key=lambda name: -len(lost[name]))
-        costs = ", ".join(f'"{name}" in {len(lost[name]):,}' for name in worst[:6])
-        count = len(rows.positions) - len(kept)
-        text = (
-            f"{count:,} of {len(rows.positions):,} rows {'is' if count == 1 else 'are'} left out "
-            f"for a missing value: {costs}{', and others' * (len(worst) > 6)}."
-        )
-        notes.append(Note("rows lost", text, columns=tuple(worst)))
-        notes += unlike_rows(rows.response, rows.predictors, kept, complete_rows(essential)[0])
-    if rows.weights and len(zero := kept[rows.weights.values[kept] == 0]):
-        name = rows.weights.name
-        lost[name] = np.union1d(lost.get(name, zero[:0]), rows.positions[zero])
-        kept = np.setdiff1d(kept, zero)
-        text = f'A weight of 0 in "{name}" leaves out {len(zero):,} of the rows.'
-        notes.append(Note("zero weight", text, columns=(name,)))
-    if len(kept) < len(rows.positions):
-        rows = rows.take(kept)
-    if plan.drop_copies:
-        compared = [*rows.predictors, *filter(None, [rows.weights])]
-        rows = rows.take(first_of_each(rows.response.values, comparable(compared)))
-    standard = standard_order(rows.response.values, [marked(each) for each in rows.others])
-    if plan.serial:  # rows of the same time must not stay in order of the response
-        standard = shuffled(standard)
-    return rows.take(working_order(plan, standard, rows.groups, _values(rows.times))), lost
-
-
-def _lagged(
-    rows: _Rows, plan: RowPlan, settings: Settings, outcome: Outcome | None, notes: list[Note]
-) -> tuple[_Rows, Lags]:
-    """With lags among the predictors, and without the rows that are too early to have them."""
-    count = len(rows.positions)
-    if rows.times:
-        placed = complete_rows([*filter(None, (rows.groups, rows.times))])[0]
-        rows = rows.take(placed[rows.times.values[placed].argsort(kind="stable")])
-    clock = (plan.time, *plan.within_year)
-    numbers = [each for each in rows.predictors if not (each.is_date or each.name in clock)]
-    past = Past.of(rows.response, numbers, rows.groups, rows.times, plan.within_year)
-    lags = Lags.of(past, settings.lags, replace(settings, difference=False).predicted, outcome)
-    lagged, has_past = lags.of_the_past()
-    early = counted(count - int(has_past.sum()), "row")
-    notes.append(Note("lags", f"The lags leave out {early}, for lack of earlier ones."))
-    rows = replace(rows, predictors=[*rows.predictors, *lagged])
-    return rows.take(np.flatnonzero(has_past)), lags
-
-
-def _differenced(rows: _Rows, past: Past) -> _Rows:
-    """Each number's change since the row before, within its group. Factors stay as they are."""
-    later = np.flatnonzero(past.previous >= 0)
-
-    def change(variable: Variable) -> Variable:
-        if variable.levels is not None:
-            return variable.take(later)
-        return replace(
-            variable,
-            values=variable.values[later] - variable.values[past.previous[later]],
-            is_change=True,
-        )
-
-    predictors = [change(variable) for variable in rows.predictors]
-    return replace(rows.take(later), response=change(rows.response), predictors=predictors)
-
-
-def _require_enough(rows: _Rows, rows_read: int, notes: list[Note]) -> None:
+def _require_enough(rows: InUse, rows_read: int, notes: list[Note]) -> None:
     response = rows.response
     if len(response.values) < FEWEST_TO_FIT:
         raise InputError(
@@ -314,7 +173,7 @@ def _require_enough(rows: _Rows, rows_read: int, notes: list[Note]) -> None:
         )
 
 
-def _varying(rows: _Rows, notes: list[Note]) -> dict[str, Variable]:
+def _varying(rows: InUse, notes: list[Note]) -> dict[str, Variable]:
     variables, constant = {}, []
     for variable in rows.predictors:
         if not varies(variable):
@@ -339,7 +198,7 @@ def _varying(rows: _Rows, notes: list[Note]) -> dict[str, Variable]:
     return variables
 
 
-def _units(rows: _Rows, plan: RowPlan, settings: Settings) -> Units:
+def _units(rows: InUse, plan: RowPlan, settings: Settings) -> Units:
     count = len(rows.positions)
     if plan.serial and (plan.same_groups or settings.lags):
         return Units.later(rows.times.values if rows.times else np.arange(float(count)))

@@ -88,7 +88,7 @@ def _in_order(sample: Sample) -> Iterator[Leak]:
         return
     order = response.argsort()
     some = order[np.linspace(0, len(order) - 1, _FEWEST_IN_ORDER).astype(np.int64)]
-    some = some[np.append(True, np.diff(response[some]) > 0)]
+    higher, lower = some[np.array(np.nonzero(response[some, None] > response[some]))]
     for name, variable in sample.variables.items():
         x = variable.observed
         tells = variable.gaps_are_a_level or has_many_gaps(variable)
@@ -100,7 +100,7 @@ def _in_order(sample: Sample) -> Iterator[Leak]:
                 continue
             x = sample.past.numbers[name]
         if variable.levels is None:
-            steps = np.diff(x[some])
+            steps = x[higher] - x[lower]
             if (steps > 0).any() and (steps < 0).any():
                 continue
         seen = ~np.isnan(x)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, pieces
 from ..sample.sample import Sample
 from ..sample.terms import FunctionMaker, Term
 from .carry_over import Decorrelated
@@ -106,8 +106,9 @@ def look_for_omissions(sample: Sample, rows: Decorrelated, model: tuple[Term, ..
     fit = rows.fit
     if sample.rows > _SCREENING_ROWS:
         fit = Fit.of(np.column_stack([fit.basis[part], fit.residuals[part]]))
-    plain = sample.design.x[part] / sample.design.root_weights[part, None]
-    by_term = np.add.reduceat(_scores(fit, rows.like(plain, part)), layout.starts[:-1])
+    x, root = sample.design.x[part], sample.design.root_weights[part, None]
+    by_column = [_scores(fit, rows.like(x[:, some] / root, part)) for some in pieces(*x.T.shape)]
+    by_term = np.add.reduceat(np.concatenate(by_column), layout.starts[:-1])
     unused = np.setdiff1d(np.arange(1, len(by_term)), layout.term_of_column[rows.fit.used])
     widths = layout.widths[unused]
     strengths = [(by_term[unused] - widths) / np.sqrt(widths) + 1]  # as if each had one parameter
@@ -164,7 +165,8 @@ def _functions(
         return [(function, names[i]) for i in columns]
 
     every, bent = np.flatnonzero(many_values), leading[many_values[leading]]
-    yield of("square", every), z[:, every] ** 2
+    for some in pieces(len(every), len(z)):
+        yield of("square", every[some]), z[:, every[some]] ** 2
     yield of("cube", bent), z[:, bent] ** 2 * z[:, bent]
     positive, rooted = bent[low[bent] > 1e-100], bent[low[bent] >= 0]
     yield of("log", positive), np.log(x[:, positive])
@@ -197,5 +199,6 @@ def _shortlist(
 
 def _standardised(values: Floats) -> Floats:
     span = np.ptp(values, axis=0)
-    z: Floats = (values - values.mean(axis=0)) / np.where(span > 0, span, 1.0)
+    z: Floats = values - values.mean(axis=0)
+    z /= np.where(span > 0, span, 1.0)
     return z

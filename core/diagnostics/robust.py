@@ -6,12 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, pieces
 from ..sample.survey import within_strata
 
 CONFIDENCE = 0.95
 _MANY_UNITS = 500  # with more, the overlap between units changes nothing that shows
-_PIECE = 2**21  # numbers in a temporary array
 _PAIR_WORK = 1e9  # multiplications for the overlaps of all pairs of units
 _HEAVIEST_UNITS = 50  # whose overlaps count where that would be more
 
@@ -109,13 +108,8 @@ def robust_errors(
         error = np.sqrt(parts.sum(axis=0) / np.where(measured > 1e-8, measured, np.nan))
         return error, np.maximum(df, 1.0), 3 * _even(parts)
 
-    found = [errors_of(influence[:, piece]) for piece in _pieces(influence.shape[1], len(basis))]
+    found = [errors_of(influence[:, piece]) for piece in pieces(influence.shape[1], len(basis))]
     return RobustErrors(*map(np.concatenate, zip(*found, strict=True)))
-
-
-def _pieces(count: int, numbers_each: int) -> list[slice]:
-    step = max(1, _PIECE // numbers_each)
-    return [slice(start, start + step) for start in range(0, count, step)]
 
 
 def _by_unit(values: Floats, bounds: Ints) -> Floats:
@@ -140,7 +134,7 @@ def _satterthwaite(
     correction = np.divide(size, size - hidden, out=np.zeros_like(size), where=size > hidden)
     heaviest = np.argsort(-size.T, axis=1)[:, :paired]
     between = np.empty(len(heaviest))
-    for piece in _pieces(len(heaviest), heaviest.shape[1] * basis.shape[1]):
+    for piece in pieces(len(heaviest), heaviest.shape[1] * basis.shape[1]):
         scaled = _overlaps(influence[:, piece], basis, bounds, heaviest[piece])
         scaled *= np.sqrt(np.take_along_axis(correction.T[piece], heaviest[piece], 1))[:, :, None]
         if scaled.shape[2] < scaled.shape[1]:  # either product has the same sum of squares

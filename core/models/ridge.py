@@ -117,7 +117,9 @@ class Ridge(Procedure[RidgeFits]):
             on_axes = np.full((len(PENALTIES), axes.shape[1]), 1 / rows)
             on_axes[:, count:] = fits.gains
             on_axes *= (y if wide else y @ columns[:, :-1]) @ axes
-        return replace(fits, by_size=coefficients(on_axes))
+        # A refit is scored by its coefficients alone, and a check keeps many.
+        kept = axes if steps is None else axes[:0].copy()
+        return replace(fits, axes=kept, by_size=coefficients(on_axes))
 
     def held_out(
         self,

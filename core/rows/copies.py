@@ -48,10 +48,13 @@ def _cell_hashes(columns: Iterable[Floats]) -> NDArray[np.uint64]:
     """(column, row), salted by column so that a row's hash can be the sum of its cells'.
 
     A column that is constant, or only another in new units, tells no rows apart and is skipped.
+    There are none if one column alone tells nearly all the rows apart.
     """
     distinct: dict[bytes, Ints] = {}
     for column in columns:
         pulse()
+        if not may_hold_copies(column):
+            return np.array([], np.uint64)
         ranks = pd.factorize(column, sort=True)[0].astype(np.int64)
         if ranks.min() < ranks.max() and (ranks.max() - ranks).tobytes() not in distinct:
             distinct[ranks.tobytes()] = ranks

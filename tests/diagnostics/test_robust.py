@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import stdtrit
 
+from core import arrays
 from core.diagnostics import robust
 
 
@@ -21,11 +22,11 @@ def factor_model(rng, rows, levels, units):
 
 
 @pytest.mark.parametrize(("levels", "units"), [(2, 7), (12, 30), (5, 90)])
-@pytest.mark.parametrize("piece", [robust._PIECE, 300])
+@pytest.mark.parametrize("piece", [arrays._PIECE, 300])
 def test_errors_and_degrees_of_freedom_follow_the_definition(
     rng, monkeypatch, levels, units, piece
 ):
-    monkeypatch.setattr(robust, "_PIECE", piece)
+    monkeypatch.setattr(arrays, "_PIECE", piece)
     influence, basis, residuals, bounds = model = factor_model(rng, 90, levels, units)
     member = np.eye(units)[np.arange(units).repeat(np.diff(bounds))]
     shared = robust._shared_noise(basis[:, 0], residuals, bounds)

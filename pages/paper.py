@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core.report.figures import curves as charts
-from core.report.wording.verdict import PAPER, SHAPES, number
+from core.report.wording.formats import number
+from core.report.wording.verdict import PAPER, SHAPES
 from core.validation.rules import Shape
 from ui.common import results
 from ui.common.shell import require_shell

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..phrases import counted, within_tolerance
 from ..report.export.provenance import version
-from ..report.wording.verdict import number, r_squared
+from ..report.wording.formats import number, r_squared
 from .needs import Needs
 from .supposed import FEW
 

@@ -20,7 +20,8 @@ from ..sufficiency.comparison import Alternative, compare_procedures
 from ..tables.origin import Origin
 from ..validation.curves import Curves
 from .earlier import Earlier
-from .wording.diagnostics import DiagnosticsWording, FocusWording
+from .wording.diagnostics import DiagnosticsWording
+from .wording.focus import FocusWording
 from .wording.leaks import leak_columns
 from .wording.model import equation
 from .wording.verdict import Wording

@@ -7,7 +7,7 @@ import sys
 from playwright.sync_api import expect
 
 from core import Simulation, check, read_table, simulate
-from core.report.wording.verdict import number
+from core.report.wording.formats import number
 
 PHONE = {"width": 390, "height": 800}
 

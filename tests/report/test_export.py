@@ -14,7 +14,8 @@ from bs4 import BeautifulSoup
 
 from core import InputError, Settings, check, effective_size, example_table, read_table
 from core.report.export.summary import size_for_the_mean
-from core.report.wording.verdict import ASSUMPTION, number
+from core.report.wording.formats import number
+from core.report.wording.verdict import ASSUMPTION
 from core.sample.examples import EXAMPLES
 
 HOSTILE = [

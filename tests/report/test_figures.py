@@ -7,7 +7,7 @@ from core import Simulation, check, simulate
 from core.report.figures import curves as charts
 from core.report.figures import style
 from core.report.figures.learning import learning_curve
-from core.report.wording.verdict import number
+from core.report.wording.formats import number
 from core.validation.curves import HeldOutCurve
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from core import Simulation, check, effective_size, simulate
-from core.report.wording.verdict import DROPPING_FLATTERS, number, r_squared
+from core.report.wording.formats import number, r_squared
+from core.report.wording.verdict import DROPPING_FLATTERS
 from core.sample.examples import EXAMPLES
 from ui.common.widgets import escape
 

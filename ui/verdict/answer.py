@@ -8,7 +8,7 @@ from core.report.figures.calibration import calibration
 from core.report.figures.curves import shape_sketch
 from core.report.report import Report
 from core.report.wording import yes_no
-from core.report.wording.verdict import r_squared
+from core.report.wording.formats import r_squared
 from core.sufficiency.dependence import can_difference
 from ui.common import state
 from ui.common.widgets import bullets, escape, say, show_chart

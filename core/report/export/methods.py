@@ -9,8 +9,8 @@ from ...sample.splits import PARTS
 from ...settings import FUNCTIONS
 from ..result import Result
 from ..wording.dependence import groups_for, how_rows_were_taken
+from ..wording.formats import r_squared
 from ..wording.gaps import gap_methods
-from ..wording.verdict import r_squared
 from ..wording.yes_no import with_interval
 from .provenance import version
 

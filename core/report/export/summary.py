@@ -9,8 +9,8 @@ from ...notes import Weight, sentences
 from ...planning.after_pilot import assumptions_after
 from ...terminal import printable
 from ..result import Result
+from ..wording.formats import r_squared
 from ..wording.procedures import better_procedure
-from ..wording.verdict import r_squared
 from ..wording.yes_no import interval, two_places
 from .methods import methods_paragraph
 from .provenance import provenance_rows

@@ -9,8 +9,7 @@ import pandas as pd
 from ...diagnostics.values import as_values
 from ...validation.curves import Curves
 from ..result import Result
-from ..wording.diagnostics import figures, odds_ratio, odds_span, p_value, span
-from ..wording.verdict import number, r_squared
+from ..wording.formats import figures, number, odds_ratio, odds_span, p_value, r_squared, span
 from .values import curve_values
 
 INTERCEPT = "(Intercept)"

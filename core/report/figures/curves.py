@@ -11,7 +11,7 @@ from ...sample.sample import Sample
 from ...sample.terms import Term
 from ...validation.curves import Curve, Curves, HeldOutCurve
 from ...validation.rules import Shape
-from ..wording.verdict import number, r_squared
+from ..wording.formats import number, r_squared
 from . import style
 from .style import HELD_OUT, IN_SAMPLE, NEUTRAL, SPLIT, SUBSAMPLE, Spec
 

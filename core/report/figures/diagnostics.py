@@ -8,8 +8,7 @@ from ...diagnostics.diagnostics import Diagnostics
 from ...diagnostics.focus import Focus
 from ...phrases import counted
 from ...sample.terms import Term
-from ..wording.diagnostics import figures
-from ..wording.verdict import number
+from ..wording.formats import figures, number
 from .style import CHOSEN, HELD_OUT, IN_SAMPLE, NEUTRAL, TRUTH, Spec, figure, label, line
 
 MOST_POINTS = 1200

@@ -1,22 +1,17 @@
 """Every sentence about the recommended model, as plain text. Whoever shows one escapes it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...diagnostics.diagnostics import Diagnostics
-from ...diagnostics.focus import Focus
 from ...diagnostics.influence import InfluentialRow
 from ...diagnostics.omitted import Omission
 from ...diagnostics.opinions import Opinions, overall_test
-from ...diagnostics.robust import Estimate
 from ...notes import Note, Remedy, Weight
 from ...phrases import counted, listed, named
-from ...sample.sample import Sample
 from .cautions import seasons
-from .dependence import groups_for
+from .formats import number, percent, r_squared, stated_p
 from .gaps import filled_terms
-from .verdict import number, r_squared
 
 _IGNORES_SELECTION = (
     "These p values and intervals ignore selection. The terms were picked because they looked "
@@ -42,29 +37,8 @@ _PLURALS = {
 _WORTH_A_NOTE = 0.02  # of the squared error
 
 
-def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.{3 if p < 0.1 else 2}f}"
-
-
-def _p(p: float) -> str:
-    return f"p {'= ' * (p >= 0.001)}{p_value(p)}"
-
-
-def figures(estimate: Estimate) -> int:
-    """Significant figures enough to tell the ends of its interval apart."""
-    return min(max(3, 2 + int(math.log10(max(abs(estimate.t or 0), 1)))), 12)
-
-
-def span(estimate: Estimate) -> str:
-    return " to ".join(number(end, figures(estimate)) for end in estimate.interval or ())
-
-
 def _small(r2: float) -> str:
     return r_squared(r2) if r2 >= 0.01 else number(r2, 1)
-
-
-def percent(share: float) -> str:
-    return "over 99%" if share > 0.995 else "under 1%" if share < 0.005 else f"{share:.0%}"
 
 
 def yes_no_rules(rules: Opinions) -> list[tuple[str, str, int | None]]:
@@ -79,17 +53,6 @@ def yes_no_rules(rules: Opinions) -> list[tuple[str, str, int | None]]:
         ("Riley 2, yes/no", "Nagelkerke's R² overstated by at most 0.05", riley.optimism),
         ("Riley 3, yes/no", "Overall risk known to within 5 points", riley.mean),
     ]
-
-
-def odds_ratio(log_odds: float, error: float | None = None) -> str:
-    """With figures enough to tell it from 1 or, given its standard error, from its limits."""
-    nearness = -math.log10(min(error or abs(log_odds) or 1, 0.1))
-    ratio = math.exp(min(log_odds, 700))
-    return f"{ratio:.{min(int(nearness) + 1, 8)}f}" if 0.1 <= ratio < 10 else number(ratio)
-
-
-def odds_span(estimate: Estimate) -> str:
-    return " to ".join(odds_ratio(end, estimate.standard_error) for end in estimate.interval or ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,8 +191,8 @@ class DiagnosticsWording:
         tried = counted(found.tried, "unused term")
         outcome = "The strongest" if best.found else "None stands out. The strongest"
         return (
-            f"Tried: {tried}. {outcome} is {best.term.name} ({_p(best.p_value)}, corrected for the "
-            "number tried)."
+            f"Tried: {tried}. {outcome} is {best.term.name} ({stated_p(best.p_value)}, "
+            "corrected for the number tried)."
         )
 
     @property
@@ -239,10 +202,10 @@ class DiagnosticsWording:
             return "It does not apply: the model's predictions take too few values."
         if test.found:
             return (
-                f"The residuals bend with the prediction ({_p(test.p_value)}). A curve, an "
+                f"The residuals bend with the prediction ({stated_p(test.p_value)}). A curve, an "
                 "interaction or a logged response may fit better."
             )
-        return f"No bend in the residuals beyond chance ({_p(test.p_value)})."
+        return f"No bend in the residuals beyond chance ({stated_p(test.p_value)})."
 
     @property
     def paper_check(self) -> str:
@@ -252,8 +215,8 @@ class DiagnosticsWording:
         reading = "a sign" if check.p_value < 0.05 else "no sign"
         return (
             f"The correlation of the response with the residuals is {check.correlation:.3f} "
-            f"({_p(check.p_value)}), which the paper reads as {reading} of missing terms. But for "
-            f"least squares it always equals √(1 − R²), here √(1 − {check.r2:.3f}) = "
+            f"({stated_p(check.p_value)}), which the paper reads as {reading} of missing terms. "
+            f"But for least squares it always equals √(1 − R²), here √(1 − {check.r2:.3f}) = "
             f"{check.identity:.3f}. Correct models fail it too, so it plays no part in the verdict."
         )
 
@@ -315,101 +278,4 @@ class DiagnosticsWording:
         return (
             f"{said} and {kind} R² of {r_squared(rules.r2)}. Riley and colleagues ask for the "
             f"largest of their criteria: {rules.riley.rows:,} rows."
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class FocusWording:
-    sample: Sample
-    focus: Focus
-
-    @property
-    def effect(self) -> str:
-        focus, estimate = self.focus, self.focus.estimate
-        if focus.obstacle == "redundant":
-            return (
-                f'The effect of "{focus.name}" cannot be told apart from the other candidates, '
-                "which fix its value between them. Leave out those that repeat it."
-            )
-        if focus.obstacle == "separation":
-            return (
-                f'"{focus.name}" foretells some outcomes perfectly, so its odds ratio has no '
-                "finite estimate. There are too few events to measure it."
-            )
-        if estimate is None:
-            whole = " without gaps" * (focus.rows < self.sample.rows)
-            return f'There are too few rows{whole} to estimate the effect of "{focus.name}".'
-        reference = focus.term.reference
-        step = f'against "{reference}"' if reference is not None else "per unit"
-        said = (
-            f'The effect of "{focus.name}" on {self.sample.response_name} is '
-            f"{number(estimate.value, figures(estimate))} {step}"
-        )
-        if outcome := self.sample.outcome:
-            ratio = odds_ratio(estimate.value, estimate.standard_error)
-            event = f"{self.sample.settings.response} = {outcome.event}"
-            said = f'The odds ratio of "{focus.name}" for {event} is {ratio} {step}'
-        if estimate.interval is None or estimate.p_value is None:
-            exact = focus.obstacle == "exact fit"
-            why = "the fit is exact" if exact else "too few independent rows or groups bear on it"
-            return f"{said}. It has no interval: {why}."
-        ends = odds_span(estimate) if outcome else span(estimate)
-        whole = f", from the {focus.rows:,} rows without gaps" * (focus.rows < self.sample.rows)
-        return f"{said} (95% interval {ends}, {_p(estimate.p_value)}){whole}."
-
-    @property
-    def power(self) -> str:
-        focus, sample, needed = self.focus, self.sample, self.focus.rows_needed
-        effect = sample.settings.smallest_effect
-        if focus.detectable is None:
-            return ""
-        what = "an odds ratio" if sample.outcome else "an effect"
-        if effect is None or focus.power is None:
-            least = (odds_ratio if sample.outcome else number)(focus.detectable)
-            return (
-                f"These {sample.rows:,} rows have an 80% chance to detect {what} of "
-                f"{least}, in either direction."
-            )
-        said = (
-            f"The chance that these {sample.rows:,} rows detect {what} of {effect:,.10g} is "
-            f"{percent(focus.power)}."
-        )
-        if needed is None:
-            return f"{said} No practical number of rows would give 80% power."
-        return (
-            f"{said} For an 80% chance (80% power), about {needed.estimate:,} rows ({needed.low:,} "
-            f"to {needed.high:,}) are needed{groups_for(sample, needed.estimate)}."
-        )
-
-    @property
-    def method(self) -> str:
-        focus = self.focus
-        others = counted(len(focus.adjusted_for), "other candidate")
-        if focus.selected:
-            said = (
-                f"There are too many candidates to adjust for all, so this is adjusted for the "
-                f"{others} that best predict it or the response. If many others each "
-                "confound it a little, the interval is too sure."
-            )
-        elif focus.adjusted_for:
-            said = (
-                f"This is adjusted for the {others}, recommended or not, so selection cannot bias "
-                "it; it may differ from the recommended model's coefficient."
-            )
-        else:
-            said = "There is no other candidate to adjust for."
-        allowed = {
-            "independent": "unequal noise",
-            "grouped": "related rows in a group",
-            "serial": "serial correlation",
-        }[self.sample.units.structure]
-        if focus.rows < self.sample.rows:
-            said += (
-                f" A filled-in value would bias it, so it rests on the {focus.rows:,} of "
-                f"{self.sample.rows:,} rows that have no gap in those columns. That holds unless "
-                "gaps depend on the response itself. Rows needed count rows with gaps too."
-            )
-        return (
-            f"{said} It allows for {allowed}, so quote it where it differs from the table of "
-            "coefficients. It shows association, not cause."
         )

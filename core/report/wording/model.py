@@ -3,7 +3,7 @@
 import math
 
 from ...models.model import Model
-from .verdict import number
+from .formats import number
 
 
 def equation(model: Model, space: str = " ") -> str:

@@ -26,6 +26,7 @@ from .dependence import (
     still_to_collect,
     what_was_found,
 )
+from .formats import number, r_squared
 from .leaks import leak_note
 
 ASSUMPTION = (
@@ -44,23 +45,6 @@ SHAPES = {
     "b": "falls, then stays level",
     "c": "falls to the last candidate",
 }
-
-
-def number(value: float, figures: int = 3) -> str:
-    """A few significant figures, with thousands marked and no exponent unless extreme."""
-    if value == 0 or not math.isfinite(value):
-        return f"{value:g}"
-    power = int(f"{value:.{figures - 1}e}".partition("e")[2])  # after rounding: 9.996 is 10.0
-    decimals = figures - 1 - power
-    plain = f"{round(value, decimals):,.{max(decimals, 0)}f}"
-    return (plain if -5 <= power < max(10, figures) else f"{value:.{figures - 1}e}").replace(
-        "-", "−"
-    )
-
-
-def r_squared(value: float) -> str:
-    decimals = 2 if value < 0.995 else 4
-    return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
 
 
 @dataclass(frozen=True, eq=False)

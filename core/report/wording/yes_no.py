@@ -7,7 +7,8 @@ from ...diagnostics.discrimination import Discrimination, Measured
 from ...notes import Note, Remedy
 from ...phrases import counted, quoted
 from ...sample.outcome import FEWEST_EVENTS, Outcome
-from .verdict import Wording, number
+from .formats import number
+from .verdict import Wording
 
 AUC = (
     "The AUC is the chance that a row with the event is rated above one without: 1 is perfect, "

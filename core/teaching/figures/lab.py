@@ -17,7 +17,7 @@ from ...report.figures.curves import (
     off_scale,
 )
 from ...report.figures.style import HELD_OUT, IN_SAMPLE, NEUTRAL, TRUTH, Spec
-from ...report.wording.verdict import number
+from ...report.wording.formats import number
 from ...sample.simulate import YesNoTruth
 from ..marking import Marked
 

@@ -107,9 +107,9 @@ def _beats(gain: float, priority: int, best: float, best_priority: int) -> bool:
 def _best_column(
     menu: Menu, folds: Folds, fold: int, sums: Floats, first: int, leader: int, work: Workspace
 ) -> tuple[int, float]:
-    """The one-column term that gains most, and its gain. `leader` won the fold before."""
+    """The one-column term that gains most, and its gain. `leader` is a guess at it."""
     end = index(sums.shape[1] - 1)
-    if folds.single and leader >= 0:
+    if folds.single and leader >= 0 and work.bar[leader] < _NEVER:
         # Usually the leader wins again, which one pass without a division can confirm.
         z, row, at = folds.z, index(fold), index(leader)
         inflation = folds.inflation[row]

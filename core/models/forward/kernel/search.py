@@ -192,7 +192,7 @@ def _walk(
 
         if k > 0:
             survey(menu, sums, first, entered, work)
-        leader = NO_TERM
+        leader = first if first < response else NO_TERM  # next in the whole sample's order
         for i in range(index(low), index(high)):
             fold = members[i]
             if picks[index(fold)] == _UNDECIDED and k > 0:

@@ -69,8 +69,11 @@ class Column:
     wants_rows: bool = False  # left out only for having too few rows to each category
 
 
-def describe_column(frame: pd.DataFrame, name: str) -> Column:
-    return _describe(frame, name, frame[name])
+def describe_column(
+    frame: pd.DataFrame, name: str, cells: "pd.Series[Any] | None" = None
+) -> Column:
+    """`cells` spares taking the column from the frame, which costs more than describing it."""
+    return _describe(frame, name, frame[name] if cells is None else cells)
 
 
 def describe_columns(frame: pd.DataFrame) -> dict[str, Column]:
@@ -115,7 +118,7 @@ def _describe(frame: pd.DataFrame, name: str, values: "pd.Series[Any]") -> Colum
         return Column(name, "factor", "it is SPSS's filter")
     if name == declared_weight(frame):
         return Column(name, "number", "it is the file's weight")
-    if values.dtype.kind in "iuf" and is_survey_weight(name):
+    if dtype.kind in "iuf" and is_survey_weight(name):
         return Column(name, "number", "it is a survey's weight")
     if dtype.kind in "iuf":
         return _describe_numbers(frame, name, _floats(values))

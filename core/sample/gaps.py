@@ -19,12 +19,10 @@ _MANY, _FEWEST_OF_MANY = 0.15, 10  # a share of the rows, and a count
 
 def varies(variable: Variable) -> bool:
     """In a factor a gap can be the only other level, as where a box is ticked or left empty."""
-    seen = variable.values[~np.isnan(variable.values)]
-    if len(seen) and np.ptp(seen) >= 1e-300:
+    x = variable.values
+    if abs(x[0] - x[-1]) >= 1e-300 or np.fmax.reduce(x) - np.fmin.reduce(x) >= 1e-300:
         return True
-    return (
-        variable.levels is not None and 0 < len(seen) <= len(variable.values) - _FEWEST_FOR_A_LEVEL
-    )
+    return variable.levels is not None and _FEWEST_FOR_A_LEVEL <= int(np.isnan(x).sum()) < len(x)
 
 
 def has_many_gaps(variable: Variable) -> bool:

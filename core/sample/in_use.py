@@ -81,7 +81,7 @@ def rows_in_use(
     if plan.drop_copies:
         compared = [*rows.predictors, *filter(None, [rows.weights])]
         rows = rows.take(first_of_each(rows.response.values, comparable(compared)))
-    standard = standard_order(rows.response.values, [marked(each) for each in rows.others])
+    standard = standard_order(rows.response.values, map(marked, rows.others))
     if plan.serial:  # rows of the same time must not stay in order of the response
         standard = shuffled(standard)
     return rows.take(working_order(plan, standard, rows.groups, values_of(rows.times))), lost

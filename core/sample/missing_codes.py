@@ -207,16 +207,21 @@ def _worth_a_look(frame: pd.DataFrame) -> Bools:
         places = numbers[start : start + step]
         block = frame.iloc[:, places].to_numpy(float, na_value=np.nan).T
         low, high = np.fmin.reduce(block, axis=1), np.fmax.reduce(block, axis=1)
-        inner = np.where((block > low[:, None]) & (block < high[:, None]), block, np.nan)
         with np.errstate(over="ignore", invalid="ignore"):
-            wild = (
-                np.fmax.reduce(inner, axis=1) - np.fmin.reduce(inner, axis=1) < (high - low) / _WILD
-            )
+            narrow = (high - low) / _WILD
+            wild = ~(_inner_range(block[:, :64], low, high) >= narrow)  # a few rows clear most
+            wild[wild] = _inner_range(block[wild], low[wild], high[wild]) < narrow[wild]
         inside = low < -99
         inside[inside] = np.isin(block[inside], _AMONG_OTHERS).any(axis=1)
         ends = zip(low.tolist(), high.tolist(), strict=True)
         look[places] = wild | inside | [bool(_spelling(a) or _spelling(b)) for a, b in ends]
     return look
+
+
+def _inner_range(block: Floats, low: Floats, high: Floats) -> Floats:
+    """Of each row's values strictly between its two ends; NaN if there are none."""
+    inner = np.where((block > low[:, None]) & (block < high[:, None]), block, np.nan)
+    return np.asarray(np.fmax.reduce(inner, axis=1) - np.fmin.reduce(inner, axis=1))
 
 
 def _spelling(value: float) -> Literal["nines", "run", "digit", None]:

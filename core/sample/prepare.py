@@ -54,7 +54,7 @@ def prepare(frame: pd.DataFrame, settings: Settings, plan: RowPlan | None = None
     rows = InUse(
         np.arange(len(frame)),
         target,
-        [read_predictor(frame, column, settings) for column in predictors.columns],
+        [read_predictor(frame, c, settings, predictors.cells[c.name]) for c in predictors.columns],
         Variable(name, read_weights(frame, name)) if (name := settings.weights) else None,
         read_groups(frame, plan),
         Variable(t, dated_within_year(frame, t, plan.within_year)) if (t := plan.time) else None,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,6 +60,7 @@ class Predictors:
     columns: tuple[Column, ...]
     left_out: dict[str, str]  # column: why it is no candidate
     wanting_rows: tuple[str, ...]  # those of them that more rows would let in
+    cells: "dict[str, pd.Series[Any]]"  # of the columns that were looked at
 
 
 def survey_plan(frame: pd.DataFrame, settings: Settings) -> RowPlan | None:
@@ -134,6 +136,7 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     names = frame.columns if by_default else dict.fromkeys([*(settings.predictors or ()), *named])
     wanted = set(named)
     columns, left_out, wanting_rows = [], {}, []
+    cells = {}
     for name in names:
         if name not in wanted and name in taken:
             continue
@@ -142,7 +145,8 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
             left_out[name] = f"it only labels the {labelled}"
             continue
         pulse()
-        column = describe_column(frame, name)
+        cells[name] = frame[name]
+        column = describe_column(frame, name, cells[name])
         if plan.same_groups and name == plan.group and name not in settings.numeric:
             if (levels := frame[name].nunique()) > MAX_LEVELS:
                 left_out[name] = f"it has {levels:,} groups, and the limit is {MAX_LEVELS}"
@@ -156,4 +160,4 @@ def choose_predictors(frame: pd.DataFrame, settings: Settings, plan: RowPlan) ->
     if not (columns or settings.lags):
         why = "".join(f' "{name}": {reason}.' for name, reason in list(left_out.items())[:5])
         raise InputError(f'There is no column to predict "{settings.response}" from.{why}')
-    return Predictors(tuple(columns), left_out, tuple(wanting_rows))
+    return Predictors(tuple(columns), left_out, tuple(wanting_rows), cells)

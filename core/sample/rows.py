@@ -1,6 +1,6 @@
 """Which rows are used, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -32,11 +32,11 @@ def fingerprints(variables: Sequence[Variable], response: Floats) -> Floats:
     return total
 
 
-def standard_order(response: Floats, others: Sequence[Variable]) -> Ints:
+def standard_order(response: Floats, others: Iterable[Variable]) -> Ints:
     """An order that the file's own order has no say in, so that it cannot affect a result."""
     order = response.argsort(kind="stable")
     if (response[order[1:]] == response[order[:-1]]).any():
-        order = np.lexsort((fingerprints(others, response), response))
+        order = np.lexsort((fingerprints(list(others), response), response))
     return order
 
 

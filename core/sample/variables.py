@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -50,7 +50,7 @@ class Variable:
     def take(self, rows: Ints) -> Self:
         pulse()
         gaps = None if self.gaps is None else self.gaps[rows]
-        return replace(self, values=self.values[rows], gaps=gaps)
+        return replace(self, values=self.values.take(rows), gaps=gaps)
 
     @property
     def codes(self) -> Ints:
@@ -109,7 +109,9 @@ def read_date(frame: pd.DataFrame, name: str) -> Variable:
     return Variable(name, time_values(frame, name) / _SECONDS_A_DAY, is_date=True)
 
 
-def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> Variable:
+def read_predictor(
+    frame: pd.DataFrame, column: Column, settings: Settings, cells: "pd.Series[Any] | None" = None
+) -> Variable:
     pulse()
     name = column.name
     if name in settings.factors:
@@ -119,7 +121,7 @@ def read_predictor(frame: pd.DataFrame, column: Column, settings: Settings) -> V
     if column.kind == "date":
         return read_date(frame, name)
     if column.kind == "number" or name in settings.numeric:
-        return read_number(frame, name, "predictor")
+        return read_number(frame, name, "predictor", cells)
     return read_factor(frame, name)
 
 
@@ -181,8 +183,10 @@ def read_test_rows(frame: pd.DataFrame, name: str) -> Bools:
     return np.isin(marks.values, [code for code, word in enumerate(words) if word in _TRUE])
 
 
-def read_number(frame: pd.DataFrame, name: str, role: str) -> Variable:
-    column = frame[name]
+def read_number(
+    frame: pd.DataFrame, name: str, role: str, cells: "pd.Series[Any] | None" = None
+) -> Variable:
+    column = frame[name] if cells is None else cells
     if column.dtype.kind in "biuf":
         values = column.to_numpy(dtype=float, na_value=np.nan)
     else:

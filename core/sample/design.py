@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, cached_blocks, unweighted
 from ..family import LINEAR, Family
-from ..models.forward.triangle import products_without, triangular
+from ..triangle import products_without, triangular
 
 _SLOW_PRODUCTS = 2e6  # rows × columns²
 

@@ -11,10 +11,10 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..family import Logistic
 from ..logistic import chance
-from ..models.forward.triangle import triangular
 from ..models.procedure import Procedure
 from ..sample.design import Design, Layout
 from ..sample.units import Units
+from ..triangle import triangular
 from ..validation.evaluate import Chosen, recommend
 from .basis import unit_length
 from .population import Rehearsable

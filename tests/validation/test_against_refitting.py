@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from core.models.forward import held_out, shortlist, triangle
+from core import triangle
+from core.models.forward import held_out, shortlist
 from core.models.forward.held_out import held_out_residuals
 from core.models.forward.kernel.f_test import log_p_value
 from core.models.forward.path import select

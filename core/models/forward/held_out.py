@@ -11,10 +11,10 @@ from ...arrays import Floats, Ints
 from ...progress import Progress, silent
 from ...sample.design import Layout
 from ...sample.units import Units
+from ...triangle import triangular
 from .kernel.choice import REFIT
 from .kernel.search import shares_gone
 from .path import Path, run_search, select
-from .triangle import triangular
 
 _CHUNK_WORK = 6e8  # multiplications between two reports of progress
 _CHUNK_ROWS = 1024  # left-out rows that stay in the processor's cache together

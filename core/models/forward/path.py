@@ -8,10 +8,10 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...progress import pulse
 from ...sample.design import Design, Layout
+from ...triangle import triangular
 from . import shortlist
 from .kernel.f_test import log_p_value
 from .kernel.search import COLUMN_FLOOR, search, solve_steps
-from .triangle import triangular
 
 _ONE_EMPTY_FOLD = np.zeros(2, np.int64)
 _LONGEST_WALK = 2e9  # steps × the factor's cells

@@ -13,10 +13,10 @@ from ...logistic import Newton
 from ...progress import Progress
 from ...sample.design import Design
 from ...sample.units import Units
+from ...triangle import triangular
 from ..procedure import is_large
 from .held_out import held_out_residuals, residuals_along
 from .path import Path
-from .triangle import triangular
 
 _PRODUCT_SPEED = 4  # of a product of matrices, over the kernel's multiplications
 _SIZES_FITTED = 40  # along a large path, the early ones closest together

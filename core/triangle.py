@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ...arrays import Floats
+from .arrays import Floats
 
 # Cholesky is several times quicker than QR, and keeps 11 digits while every column has this much
 # of its sum of squares to itself.

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core import InputError, Report, check
+from core import InputError, check
 from core.models.procedures import PROCEDURES
 
 from .engine import plain
@@ -73,10 +73,8 @@ SHAPES: dict[str, tuple[str, Callable[[], Case]]] = {
 FAMILIES = {"linear": lambda y: y, "logistic": lambda y: (y > y.quantile(0.7)).astype(int)}
 
 
-def check_and_page(frame: pd.DataFrame, **options: Any) -> Report:
-    report = check(frame, "y", **options)
-    report.to_html()
-    return report
+def check_and_page(frame: pd.DataFrame) -> None:
+    check(frame, "y").to_html()
 
 
 def watched(frame: pd.DataFrame, patience: float, **options: Any) -> list[str | float]:
@@ -89,7 +87,9 @@ def watched(frame: pd.DataFrame, patience: float, **options: Any) -> list[str | 
             raise TimeoutError
 
     with resident_memory() as used:
-        report = check_and_page(frame, progress=progress, **options)
+        report = check(frame, "y", progress=progress, **options)
+        calls.append(time.perf_counter())  # the last stretch is a silence too
+        report.to_html()
     taken, design = time.perf_counter() - calls[0], report.sample.design.columns.nbytes
     silence = max(after - before for before, after in pairwise(calls))
     memory = f"{max(used) / 1e6:,.0f} MB, {max(used) / design:.1f} designs"

@@ -11,6 +11,7 @@ from ..arrays import Floats
 from ..models.procedure import Procedure
 from ..sample.design import Design, Layout
 from ..sample.units import FEWEST_GROUPS, Units
+from ..sufficiency.miniature import AMPLE, PER_PARAMETER, crowding
 from ..sufficiency.population import Rehearsable
 from ..sufficiency.rows_needed import FEWEST_TO_JUDGE
 from ..validation.evaluate import Chosen, recommend
@@ -21,8 +22,7 @@ Spread = Literal["tapering", "few", "equal"]
 SPREADS: tuple[Spread, ...] = get_args(Spread)
 FEW = 3
 
-# A draw has at least so many rows, clusters, and independent rows for each parameter.
-_DRAWN_ROWS, _DRAWN_CLUSTERS, _DRAWN_PER_PARAMETER = 400, 40, 10
+_DRAWN_CLUSTERS = 40  # at least
 _PER_VALUE = 25  # nanoseconds to draw one
 _TIMES_A_CHECKS = 6  # budget
 
@@ -133,7 +133,7 @@ class Supposed(Rehearsable[Drawn]):
     @property
     def _most_drawn(self) -> float:
         clusters = _DRAWN_CLUSTERS * self.cluster_size
-        return max(_DRAWN_ROWS, clusters, _DRAWN_PER_PARAMETER * self.crowded_at)
+        return max(AMPLE, clusters, PER_PARAMETER * self.crowded_at)
 
     def draw(self, rows: float, rng: np.random.Generator) -> Drawn:
         drawn, p = self.drawn_for(rows), self.predictors
@@ -153,10 +153,9 @@ class Supposed(Rehearsable[Drawn]):
 
     def excess_loss(self, draw: Drawn, model: Chosen[Any]) -> float:
         coefficients = draw.design.unscaled(model.coefficients)
-        # Estimating r parameters costs r/(n − r), not r/n: take out what a small draw added.
-        spent, drawn = model.parameters * self._rows_per_new_row, draw.design.rows
-        crowding = (1 - spent / drawn) / (1 - spent / draw.rows) if drawn < draw.rows else 1.0
-        return self._excess(coefficients[0], self._mixed(coefficients[1:])) * crowding
+        excess = self._excess(coefficients[0], self._mixed(coefficients[1:]))
+        spent = model.parameters * self._rows_per_new_row
+        return excess * crowding(spent, draw.design.rows, draw.rows)
 
     def _excess(self, intercept: float, slopes: Floats) -> float:
         miss = slopes - math.sqrt(self.r2) * self._signal

@@ -24,21 +24,27 @@ class Signs:
     all_terms: float  # the log of how many times more it would take to fit every column
     categorical: float  # share of the candidates' columns
     unchosen: float  # the same
-    tails: float  # of the measured predictors: 0 if no longer than normal
+    held: float  # the log of how many times more it may take because wild values are held
     rarity: float  # of a yes/no response's events
     influence: float  # the most influential row's share
     variance: float  # of log rows, from what can be measured
 
+    @property
+    def held_so_far(self) -> float:
+        """A sample far short of its need says little about the rows that would then be held."""
+        return self.held * (1 - self.to_come)
+
 
 @dataclass(frozen=True)
 class Corrections:
-    overrun: float = 0.54  # rehearsals that ask for more than all the terms would take overrate it
-    levels: float = 1.5  # more rows bring rare categories and their small effects to light
-    tails: float = 0.04  # most samples lack a population's wildest rows
+    overrun: float = 0.61  # rehearsals that ask for more than all the terms would take overrate it
+    levels: float = 1.1  # more rows bring rare categories and their small effects to light
+    held: float = 0.68  # new rows go further out than the sample's, and are held there
     rare: float = 0.25  # rehearsals underrate what rare events need
-    below: float = 0.84  # the further off the answer lies, the more it may be overrated
-    unchosen: float = 0.56  # a candidate that was not chosen may yet matter
-    influence: float = 1.5  # one row decides much, and the next such row may dwarf it
+    below: float = 0.88  # the further off the answer lies, the more it may be overrated
+    unchosen: float = 0.48  # a candidate that was not chosen may yet matter
+    influence: float = 1.0  # one row decides much, and the next such row may dwarf it
+    straight: float = 0.8  # how much holding costs depends on whether effects stay straight
     luck: float = 2.8  # parameters' worth that five folds still share with the choice of K1
     choice: float = 7.4  # each term chosen makes the expected error less certain
     few_rows: float = 79.0  # a small sample often lacks the population's rare large errors
@@ -46,13 +52,14 @@ class Corrections:
     def shift(self, signs: Signs) -> Any:
         """To the log of the rows needed."""
         # The answer moves towards that for all the terms, and never past it.
-        pull = np.where(signs.all_terms < 0, self.overrun, self.levels * signs.categorical)
-        unseen = self.tails * signs.tails + self.rare * signs.rarity
-        return np.minimum(pull * signs.to_come, 1) * signs.all_terms + unseen
+        down, up = self.overrun * signs.to_come**2, self.levels * signs.categorical
+        pull = np.minimum(np.where(signs.all_terms < 0, down, up), 1)
+        unseen = self.held * signs.held_so_far + self.rare * signs.rarity
+        return pull * signs.all_terms + unseen
 
     def margins(self, signs: Signs) -> tuple[Any, Any]:
         """The 80% range's ends below and above the estimate, in log rows."""
-        both = Z80**2 * signs.variance
+        both = Z80**2 * signs.variance + (self.straight * signs.held_so_far) ** 2
         unchosen = self.unchosen**2 * signs.unchosen * signs.to_come
         below, influence = self.below * signs.to_come, self.influence * signs.influence
         down, up = np.sqrt(both + below**2), np.sqrt(both + unchosen + influence**2)

@@ -36,10 +36,6 @@ class ExpectedError:
     misses: Misses
     unseen: float  # the log of the factor by which a short series' figures were raised
 
-    def interval(self, z: float = Z90) -> tuple[float, float]:
-        margin = z * self.log_error
-        return self.estimate * math.exp(-margin), self.estimate * self._up(margin)
-
     def _up(self, margin: float) -> float:
         return math.exp(FITTED.leaning(margin, self.tail, self.rows))
 
@@ -50,11 +46,11 @@ class ExpectedError:
 
     @property
     def low(self) -> float:
-        return self.interval()[0]
+        return self.estimate * math.exp(-Z90 * self.log_error)
 
     @property
     def high(self) -> float:
-        return self.interval()[1]
+        return self.estimate * self._up(Z90 * self.log_error)
 
     @property
     def is_open_above(self) -> bool:

@@ -9,14 +9,14 @@ from ..progress import Progress
 from ..sample.sample import Sample
 from ..settings import Settings
 from ..validation.curves import Curves
-from .corrections import FITTED, Z80, Signs
+from .corrections import FITTED, Signs
 from .dependence import Dependence
 from .expected_error import ExpectedError
 from .holding import Holding
 from .learning import LearningCurve, Rehearsals
 from .pilot import observed_pilot, supposed_pilot
 from .rows_needed import RowsNeeded, fewest_rows, round_number_above
-from .unseen import AwaitedFactor, awaited_factor, rarity, tail_length, top_influence
+from .unseen import AwaitedFactor, awaited_factor, rarity, rows_for_holding, top_influence
 
 WIDE = 40  # columns, past which a sample that falls short cannot tell by how much
 _LARGEST_R2 = 1 - 1e-12
@@ -30,7 +30,7 @@ class Forecast:
     rows: int  # in the sample
     fewest: int  # that a verdict takes
     margins: tuple[float, float]  # of the 80% range, below and above, in log rows
-    levels: tuple[float, float] = (1.0, 1.0)  # the same of today's error, as factors
+    levels: tuple[float, float] = (1.0, 1.0)  # the ends of today's error's interval, as factors
     open_ended: bool = False  # more rows may bring effects to light that these cannot show
     awaited: AwaitedFactor | None = None
     signs: Signs | None = None  # behind the corrections
@@ -69,8 +69,7 @@ def observed_forecast(
 ) -> Forecast:
     """The population is built from `forward` selection's findings, whatever is rehearsed on it."""
     k, effect = max(curves.k1, 1), dependence.design_effect
-    # The best model's R² lies between the held-out and the in-sample figure.
-    r2 = min((max(forward.r2, 0) + float(curves.in_sample.r2[k])) / 2, _LARGEST_R2)
+    r2 = _best_r2(max(forward.r2, 0), float(curves.in_sample.r2[k]))
     holding, procedure = Holding.of(sample), sample.procedure
     pilot = observed_pilot(sample, curves, holding, k, r2)
     rehearsals = Rehearsals(pilot, procedure, sample.rows / effect, rng, progress)
@@ -91,19 +90,18 @@ def observed_forecast(
         all_terms=math.log(columns * _rows_per_parameter(curve, sample, dependence) / needed),
         categorical=(levels + coded) / (levels + width - 1),
         unchosen=(width - int(curves.path.ranks[curves.k1])) / (width - 1) * procedure.tunes,
-        tails=tail_length(holding),
+        held=math.log1p(rows_for_holding(holding, curves, curve.stake) / needed),
         rarity=rarity(sample.design.family),
         influence=top_influence(sample, curves),
         variance=noise**2 + odds_error**2 + dependence.log_variance,
     )
     curve = curve.stretched(needed * math.exp(FITTED.shift(signs)) / curve.usual_need)
-    low, high = (end / error.estimate for end in error.interval(Z80))
     return Forecast(
         curve=curve.scaled(error.estimate / float(curve.error_at(sample.rows))),
         rows=sample.rows,
         fewest=fewest_rows(sample),
         margins=FITTED.margins(signs),
-        levels=(low, high),
+        levels=(error.low / error.estimate, error.high / error.estimate),
         open_ended=bool(awaited) or (procedure.tunes and width - 1 > WIDE),
         awaited=awaited,
         signs=signs,
@@ -127,6 +125,11 @@ def supposed_forecast(
     down, up = max(math.log(spent / min(width, _FEW)), 0), max(math.log(width / spent), 0)
     margins = down + _LEAST_MARGIN, up + _LEAST_MARGIN
     return Forecast(curve, sample.rows, fewest_rows(sample), margins)
+
+
+def _best_r2(held_out: float, in_sample: float) -> float:
+    """That of the best model lies between them."""
+    return min((held_out + in_sample) / 2, _LARGEST_R2)
 
 
 def _rows_per_parameter(curve: LearningCurve, sample: Sample, dependence: Dependence) -> float:

@@ -69,6 +69,17 @@ class Holding:
             left[~split.test] = np.nan
         return residuals
 
+    def cost(self, coefficients: Floats, spared: int) -> float:
+        """The mean squared change in predictions, had so many rows at each end not been seen."""
+        design, used = self.design, self.held[coefficients[self.held] != 0]
+        places = [spared, -1 - spared]
+        ends = np.partition(design.unweighted[used], places)[:, places]
+        varies = ends[:, 0] < ends[:, 1]
+        rows, held = self._beyond(used[varies], ends[varies])
+        residuals = design.family.residuals
+        moved = residuals(coefficients, held) - residuals(coefficients, design.columns[rows])
+        return float(moved @ moved) / design.rows
+
     def outlying(self, units: Units) -> Ints:
         """The units that would be held by a model fitted to the others, the furthest out first."""
         furthest = np.zeros(units.count)

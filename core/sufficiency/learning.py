@@ -21,8 +21,6 @@ _SPAN = 4
 _LADDER = (1, 1, 1 / _SPAN, _SPAN, 1, 1, 1)  # sizes, over the rows needed as known so far
 _BANDWIDTH = 0.3  # in log rows
 _POINTS = 120
-# A draw that lacks one extreme row can miss it by any amount, and must not decide the answer alone.
-_WILDEST = 30  # times the median cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +117,6 @@ class Rehearsals:
         """
         rows, excess, luck = np.array(self._runs).T
         costs, luck = excess * (rows - self._sunk), luck * (rows - self._sunk)
-        costs = np.minimum(costs, _WILDEST * np.median(costs))
         centred = luck - luck.mean()
         return costs, luck * np.clip(centred @ costs / (centred @ centred + TINY), 0, 1)
 

@@ -8,18 +8,22 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 
-_ORDINARY = 8  # four times the influence of the average row
 AMPLE, PER_PARAMETER = 400, 10  # rows of a draw, in all and behind each column that matters
+
+
+def crowding(parameters: float, drawn: int, rows: float) -> float:
+    """Estimating r parameters costs r/(n − r), not r/n: this takes out what a small draw adds."""
+    return (1 - parameters / drawn) / (1 - parameters / rows) if drawn < rows else 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Miniature:
     """A plan for drawing `drawn` of a population's rows in place of `rows`.
 
-    Fewer rows with less noise give the same precision. But a plain draw would seldom meet an
-    extreme row, and then make far too much of it. So such rows are drawn more often, up to as
-    often as in the full sample, and their predictors are scaled down to match: the cross-products
-    keep their mean, and the coefficients their variance.
+    Fewer rows with less noise give the same precision. But a plain draw would often lack a rare
+    category or an extreme row that the full sample has. So such rows are drawn more often, up to as
+    often as there, and their predictors are scaled down to match: the cross-products keep their
+    mean, and the coefficients their variance.
     """
 
     drawn: int
@@ -36,10 +40,9 @@ class Miniature:
 
         `carried` is how many of the columns that matter rest on each row.
         """
-        leverage, squares = np.vecdot(basis, basis), residuals * residuals
-        influence = leverage / leverage.mean() * (1 + squares / squares.mean())
-        usual = np.maximum(influence / _ORDINARY, 1) * AMPLE / len(basis)
-        rate = np.minimum(np.maximum(usual, PER_PARAMETER * carried), rows / len(basis))
+        rate = np.minimum(
+            np.maximum(PER_PARAMETER * carried, AMPLE / len(basis)), rows / len(basis)
+        )
         drawn = round(float(rate.sum()))
         rate /= rate.mean()
         scale = 1 / np.sqrt(rate)

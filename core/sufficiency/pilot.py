@@ -18,7 +18,7 @@ from ..validation.curves import Curves
 from ..validation.evaluate import Chosen, recommend
 from .basis import RIDGE, unit_length, whitening
 from .holding import Holding
-from .miniature import AMPLE, PER_PARAMETER, Miniature
+from .miniature import AMPLE, PER_PARAMETER, Miniature, crowding
 from .population import Rehearsable
 from .screening import SCREENED_ABOVE, SCREENED_TO, contenders
 from .yes_no import YesNoPilot
@@ -111,10 +111,8 @@ class Pilot(Rehearsable[Resample]):
         # Noise with a random sign adds as much to the error of any prediction.
         y = x @ draw.best + self.residuals[rows] * self.orthogonal
         saved = ((y - x @ coefficients) ** 2 - (y - held[:, :-1] @ coefficients) ** 2).sum()
-        # Estimating r parameters costs r/(n − r), not r/n: take out what the short cut added.
-        rank, drawn = model.parameters, draw.design.rows
-        crowding = (1 - rank / drawn) / (1 - rank / draw.rows) if draw.rows > drawn else 1.0
-        return float((miss @ miss - saved) / self.design.rows * crowding)
+        excess = float(miss @ miss - saved) / self.design.rows
+        return excess * crowding(model.parameters, draw.design.rows, draw.rows)
 
 
 class ScreenedPilot(Pilot):

@@ -10,11 +10,12 @@ from ..ess.clusters import one_way_anova
 from ..family import Family, Logistic
 from ..limits import MAX_LEVELS
 from ..sample.sample import Sample
+from ..settings import Settings
 from ..validation.curves import Curves
-from .basis import unit_length
 from .holding import Holding
 
 _SURE = 0.01  # p value
+_SPARED = 4
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,14 @@ def awaited_factor(sample: Sample, curves: Curves) -> AwaitedFactor | None:
     return None
 
 
-def tail_length(holding: Holding) -> float:
-    """The log of the measured columns' mean kurtosis over the normal's 3; 0 for shorter tails."""
-    squares = unit_length(holding.design.columns[:, holding.held]) ** 2
-    kurtosis = len(squares) * float(np.vdot(squares, squares)) / max(len(holding.held), 1)
-    return math.log(max(kurtosis / 3, 1))
+def rows_for_holding(holding: Holding, curves: Curves, stake: float) -> float:
+    """What holding wild values would take alone, were the effects straight out to the last row.
+
+    Rehearsals cannot show it, as a large draw holds the sample's wildest row. It is measured at a
+    quarter of the rows, whose range lacks about four at each end.
+    """
+    cost = holding.cost(curves.coefficients[curves.k1], _SPARED)
+    return holding.design.rows * cost / (Settings.tolerance * stake)
 
 
 def rarity(family: Family) -> float:

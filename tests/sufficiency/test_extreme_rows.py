@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy import stats
 
 from core import Settings, check
 from core.check import Stages
 from core.sufficiency.holding import Holding
 from core.sufficiency.miniature import Miniature
-from core.sufficiency.unseen import tail_length, top_influence
+from core.sufficiency.unseen import top_influence
 
 
 def long_tailed(rows, seed=0):
@@ -27,7 +26,9 @@ def test_a_stand_in_misses_by_as_much_as_a_full_sample(orthogonal):
     x = sm.add_constant(frame[["a", "b", "c"]]).to_numpy()
     residuals = sm.OLS(frame["y"], x).fit().resid.to_numpy()
     columns = np.column_stack([x, residuals])
-    plan = Miniature.of(residuals, np.linalg.qr(x)[0], orthogonal, np.zeros(len(x)), rows)
+    centred = (x[:, 1:] - x[:, 1:].mean(axis=0)) ** 2
+    carried = (centred / centred.sum(axis=0)).sum(axis=1)
+    plan = Miniature.of(residuals, np.linalg.qr(x)[0], orthogonal, carried, rows)
 
     def miss(drawn):
         wrong = np.linalg.lstsq(drawn[:, :-1], drawn[:, -1])[0]
@@ -69,13 +70,15 @@ def test_a_factor_of_many_strong_rare_levels_needs_what_full_size_samples_need()
     assert twice < 0.1 < half
 
 
-def test_tail_length_is_the_log_of_the_mean_kurtosis():
+def test_the_cost_of_holding_is_the_change_in_predictions_without_the_outer_rows():
     frame = long_tailed(300)
-    kurtosis = stats.kurtosis(frame[["a", "b", "c"]], fisher=False).mean()
-    found = [Stages(each, Settings("y")).sample for each in (frame, np.sqrt(frame.rank()))]
-    assert [tail_length(Holding.of(each)) for each in found] == pytest.approx(
-        [np.log(kurtosis / 3), 0]
-    )
+    found = Stages(frame, Settings("y"))
+    x, slopes = frame[["a", "b", "c"]], sm.OLS(frame.y, sm.add_constant(frame.iloc[:, :3])).fit()
+    low, high = np.sort(x, axis=0)[[4, -5]]
+    held = x.clip(low - (high - low) / 4, high + (high - low) / 4, axis=1)
+    cost = Holding.of(found.sample).cost(found.curves.coefficients[3], spared=4)
+    expected = (((x - held) @ slopes.params[1:]) ** 2).mean()
+    assert expected > 0 and cost * found.sample.design.error_unit == pytest.approx(expected)
 
 
 def test_top_influence_is_a_share_of_leverage_times_squared_held_out_error():

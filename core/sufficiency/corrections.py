@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 Z80, Z90 = NormalDist().inv_cdf(0.9), NormalDist().inv_cdf(0.95)
-_FURTHEST = 16  # leaning stops at four times the typical error
+FURTHEST = float(np.log(16))  # leaning stops at four times the typical error
+NORMAL_TAIL = 2  # the variance of normal noise's squares, over their squared mean
 _ROUNDING = 0.1  # in log rows: a narrower margin could vanish at two figures
 
 
@@ -74,9 +75,9 @@ class Corrections:
         return 1 + self.choice * terms / rows
 
     def leaning(self, margin: Any, tail: Any, rows: Any) -> Any:
-        """The margin above it in log error, from that below. `tail` is 2 for normal noise."""
-        lean = np.sqrt(np.maximum(tail / 2, 1) * (1 + self.few_rows / rows))
-        return np.clip(np.log(_FURTHEST), margin, lean * margin)
+        """The margin above it in log error, from that below."""
+        lean = np.sqrt(np.maximum(tail / NORMAL_TAIL, 1) * (1 + self.few_rows / rows))
+        return np.clip(FURTHEST, margin, lean * margin)
 
 
 FITTED = Corrections()

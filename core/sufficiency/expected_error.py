@@ -15,7 +15,7 @@ from ..models.misses import Misses
 from ..sample.sample import Sample
 from ..sample.splits import PARTS
 from ..validation.evaluate import null_residuals, null_residuals_by_unit, unit_losses
-from .corrections import FITTED, Z90
+from .corrections import FITTED, FURTHEST, NORMAL_TAIL, Z90
 from .trial import Trial
 
 _WILDEST = 2  # times the median repeat
@@ -55,7 +55,7 @@ class ExpectedError:
     @property
     def is_open_above(self) -> bool:
         """Whether more doubt would no longer raise `high`."""
-        return self._up(Z90 * self.log_error * (1 + 1e-6)) == self._up(Z90 * self.log_error)
+        return FITTED.leaning(Z90 * self.log_error, self.tail, self.rows) == FURTHEST
 
     @property
     def r2(self) -> float:
@@ -91,7 +91,7 @@ def expected_error(
     if trial.procedure.tunes:
         residuals, splits = trial.fold_residuals, trial.splits
         by_row, repeats = np.sqrt(mean_squares(residuals)), len(splits) // PARTS
-        train, test = np.array([[split.train, split.test] for split in splits]).transpose(1, 0, 2)
+        train, test = np.stack([[split.train, split.test] for split in splits], axis=1)
         # On the same splits, so that a model with no term has an R² of 0.
         of_the_mean = np.sqrt(_over_tests(null_residuals(design, train) ** 2, test))
         luck = FITTED.optimism(trial.terms, sample.rows)
@@ -117,7 +117,7 @@ def expected_error(
     return ExpectedError(
         estimate=estimate * design.error_unit * luck,
         baseline=baseline * luck,
-        log_error=math.sqrt(inflation * max(tail, 2) / effective_rows + unseen**2 / 2),
+        log_error=math.sqrt(inflation * max(tail, NORMAL_TAIL) / effective_rows + unseen**2 / 2),
         r2_error=math.sqrt(inflation * max(paired, 4 * explained / effective_rows)),
         tail=tail,
         rows=effective_rows,

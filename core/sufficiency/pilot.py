@@ -20,11 +20,11 @@ from .basis import RIDGE, unit_length, whitening
 from .holding import Holding
 from .miniature import AMPLE, PER_PARAMETER, Miniature, crowding
 from .population import Rehearsable
+from .rows_needed import FEWEST_TO_JUDGE
 from .screening import SCREENED_ABOVE, SCREENED_TO, contenders
 from .yes_no import YesNoPilot
 
 _PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
-_FEWEST_DRAWN = 8
 _ROWS_PER_COLUMN = 6  # of the sample, below which its resamples are too alike to stand for new ones
 
 
@@ -71,7 +71,7 @@ class Pilot(Rehearsable[Resample]):
 
     @property
     def fewest(self) -> int:
-        return _FEWEST_DRAWN + self.design.layout.forced_columns
+        return FEWEST_TO_JUDGE + self.design.layout.forced_columns
 
     @abstractmethod
     def _mattering(self, rows: float) -> Floats:
@@ -156,7 +156,7 @@ class ScreenedPilot(Pilot):
         )
 
     def fitted(self, procedure: Procedure[Any], draw: Resample) -> Chosen[Any]:
-        hint = round(len(self._chosen(draw.rows)) / WELL_PAST) + _FEWEST_DRAWN
+        hint = round(len(self._chosen(draw.rows)) / WELL_PAST) + FEWEST_TO_JUDGE
         return recommend(procedure, draw.design, draw.units, hint, self.stake)
 
 
@@ -181,7 +181,7 @@ class NarrowedPilot(Pilot):
 
     @property
     def fewest(self) -> int:
-        return max(super().fewest, math.ceil(_FEWEST_DRAWN / self._share))
+        return max(super().fewest, math.ceil(FEWEST_TO_JUDGE / self._share))
 
     def _mattering(self, rows: float) -> Floats:
         return np.full(len(self.coefficients), self._share)

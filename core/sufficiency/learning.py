@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import TINY, Floats
 from ..models.procedure import Procedure
-from ..progress import Progress
+from ..progress import Progress, pulse
 from ..settings import Settings
 from .population import Rehearsable
 
@@ -19,8 +19,11 @@ _WORK = 1.3e8
 _OVERHEAD = 1.3e5  # of one rehearsal, beside the procedure's own work
 _SPAN = 4
 _LADDER = (1, 1, 1 / _SPAN, _SPAN, 1, 1, 1)  # sizes, over the rows needed as known so far
+_STEADY, _MORE = 0.1, 4  # an answer with more chance in it gets up to so many budgets more
 _BANDWIDTH = 0.3  # in log rows
 _POINTS = 120
+# A draw with nearly collinear columns can miss by any amount, and must not decide the answer alone.
+_WILDEST = 30  # times the median cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,22 +76,32 @@ class Rehearsals:
         rng: np.random.Generator,
         progress: Progress,
     ) -> None:
-        self._pilot = pilot
+        self._pilot, self._procedure, self._rng = pilot, procedure, rng
         # A model that cannot shrink spends so many rows before it gains from any.
         self._sunk = 0 if procedure.tunes else len(pilot.coefficients) + 1
         self._runs: list[tuple[float, float, float]] = []  # rows, excess and luck
-        spent = 0.0
-        for rung, multiple in enumerate((None, *_LADDER), 1):
+        spent, rungs = 0.0, len(_LADDER) + 1
+        for rung, multiple in enumerate((None, *_LADDER)):
+            progress("Rehearsing on larger and smaller samples", rung / rungs)
             size = multiple * self.curve().usual_need if multiple else rows
-            size = max(size, self._sunk + pilot.fewest)
-            share = (_OVERHEAD + pilot.work(procedure, size)) / _WORK
-            until = rung / (len(_LADDER) + 1)
-            for _ in range(max(round((until - spent) / share), 1)):
-                progress("Rehearsing on larger and smaller samples", min(spent, 1.0))
-                draw = pilot.draw(size, rng)
-                excess = pilot.excess_loss(draw, pilot.fitted(procedure, draw))
-                self._runs.append((size, max(excess, TINY), draw.luck))
-                spent += share
+            spent += self._rehearse(size, (rung + 1) / rungs - spent)
+        spent = 0.0
+        while spent < _MORE and self.relative_error(size := self.curve().usual_need) > _STEADY:
+            progress("Rehearsing further", spent / _MORE)
+            spent += self._rehearse(size, 1 / _MORE)
+
+    def _rehearse(self, rows: float, budget: float) -> float:
+        """At least once. Gives the share of a budget that it took."""
+        pilot, procedure = self._pilot, self._procedure
+        rows = max(rows, self._sunk + pilot.fewest)
+        share = (_OVERHEAD + pilot.work(procedure, rows)) / _WORK
+        count = max(round(budget / share), 1)
+        for _ in range(count):
+            pulse()
+            draw = pilot.draw(rows, self._rng)
+            excess = pilot.excess_loss(draw, pilot.fitted(procedure, draw))
+            self._runs.append((rows, max(excess, TINY), draw.luck))
+        return count * share
 
     def curve(self) -> LearningCurve:
         pilot, sizes = self._pilot, np.unique([run[0] for run in self._runs])
@@ -117,6 +130,7 @@ class Rehearsals:
         """
         rows, excess, luck = np.array(self._runs).T
         costs, luck = excess * (rows - self._sunk), luck * (rows - self._sunk)
+        costs = np.minimum(costs, _WILDEST * np.median(costs))
         centred = luck - luck.mean()
         return costs, luck * np.clip(centred @ costs / (centred @ centred + TINY), 0, 1)
 

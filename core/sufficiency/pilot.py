@@ -25,7 +25,6 @@ from .screening import SCREENED_ABOVE, SCREENED_TO, contenders
 from .yes_no import YesNoPilot
 
 _PATIENCE = 5  # in units of N·log D, in which one useless term costs about 1
-_ROWS_PER_COLUMN = 6  # of the sample, below which its resamples are too alike to stand for new ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +36,7 @@ class Resample:
     best: Floats  # the coefficients of the best model, for all the population's columns
     whole: Floats  # with all those columns
     luck: float  # the part of its excess that its noise alone foretells: 0 on average
+    unfitted: float = 0.0  # the excess from real terms that the draw had no room for
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ class Pilot(Rehearsable[Resample]):
         y = x @ draw.best + self.residuals[rows] * self.orthogonal
         saved = ((y - x @ coefficients) ** 2 - (y - held[:, :-1] @ coefficients) ** 2).sum()
         excess = float(miss @ miss - saved) / self.design.rows
-        return excess * crowding(model.parameters, draw.design.rows, draw.rows)
+        return excess * crowding(model.parameters, draw.design.rows, draw.rows) + draw.unfitted
 
 
 class ScreenedPilot(Pilot):
@@ -145,15 +145,21 @@ class ScreenedPilot(Pilot):
     def draw(self, rows: float, rng: np.random.Generator) -> Resample:
         layout, kept = self.design.layout, np.arange(len(self.coefficients))
         whole, noise, luck = self._resampled(rows, rng)
-        columns = whole
+        columns, best, unfitted = whole, self.coefficients, 0.0
         if len(kept) > SCREENED_ABOVE:
             terms = contenders(layout, self._strengths * rows, columns[:, :-1], noise)
+            spare = np.flatnonzero(self._strengths * rows > layout.widths)
+            spare = layout.columns_of(np.setdiff1d(spare, terms))
             kept, layout = layout.columns_of(terms), layout.reordered(terms)
             columns = columns.take(np.append(kept, -1), axis=1)
-        design = replace(self.design, columns=columns, layout=layout)
-        return Resample(
-            design, Units.rows(len(columns)), rows, kept, self.coefficients, whole, luck
-        )
+            if len(spare):  # taken as known, at the price of fitting or of missing them
+                best, signal = best.copy(), self.factor[:, spare] @ best[spare]
+                columns[:, -1] -= whole[:, spare] @ best[spare]
+                best[spare] = 0.0
+                fitting = self.floor * len(spare) / max(rows - len(spare) - len(kept), 1)
+                unfitted = min(fitting, float(signal @ signal) / self.design.rows)
+        design, units = replace(self.design, columns=columns, layout=layout), Units.rows(len(whole))
+        return Resample(design, units, rows, kept, best, whole, luck, unfitted)
 
     def fitted(self, procedure: Procedure[Any], draw: Resample) -> Chosen[Any]:
         hint = round(len(self._chosen(draw.rows)) / WELL_PAST) + FEWEST_TO_JUDGE
@@ -163,17 +169,17 @@ class ScreenedPilot(Pilot):
 class NarrowedPilot(Pilot):
     """For a procedure that keeps every column, whose error depends on the rows per column.
 
-    A wide draw has a random share of the columns, the same share of the rows, and as much signal.
+    Where the sample's rows are too few for its columns, a draw has a random share of the columns,
+    the same share of the rows, and as much signal.
     """
 
     @cached_property
     def _width(self) -> int:
         """Of a draw, the intercept included."""
-        room = min(
-            max(self.design.rows // _ROWS_PER_COLUMN, _ROWS_PER_COLUMN),
-            AMPLE // PER_PARAMETER,
-        )
-        return min(len(self.coefficients), 1 + room)
+        width = len(self.coefficients)
+        if self.orthogonal:
+            return width
+        return min(width, self.design.rows // 2, AMPLE // PER_PARAMETER)
 
     @property
     def _share(self) -> float:
@@ -198,19 +204,13 @@ class NarrowedPilot(Pilot):
         if self._share < 1:
             kept = np.append(0, 1 + np.sort(rng.choice(width - 1, self._width - 1, replace=False)))
             best, columns = self._best_among(kept), columns.take(np.append(kept, -1), axis=1)
+            # A category that these few rows lack is in the many that they stand for.
+            best[kept[1:]] *= np.ptp(columns[:, 1:-1] / columns[:, :1], axis=0) > RIDGE
             columns[:, -1] = columns[:, :-1] @ best[kept] + noise
             forced = int((kept[1:-1] < layout.forced_columns).sum())
             layout = Layout.of(np.ones(len(kept) - 1, np.int64), forced)
-        design = replace(self.design, columns=columns, layout=layout)
-        return Resample(
-            design,
-            Units.rows(len(columns)),
-            rows * self._share,
-            kept,
-            best,
-            whole,
-            luck * self._share,
-        )
+        design, units = replace(self.design, columns=columns, layout=layout), Units.rows(len(whole))
+        return Resample(design, units, rows * self._share, kept, best, whole, luck * self._share)
 
     def _best_among(self, kept: Ints) -> Floats:
         """What these columns can follow of the signal, raised to its full strength."""

@@ -88,6 +88,18 @@ def test_a_thousand_useless_candidates_cost_rows():
     assert few < many < few * np.log(1000) / np.log(10)  # a false entry costs about 2·log(p)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("procedure", ["forward", "all"])
+@pytest.mark.parametrize("factors", [1, 3])
+def test_factors_of_many_strong_levels_need_about_ten_rows_a_level(factors, procedure):
+    rng = np.random.default_rng(0)
+    codes = pd.DataFrame(rng.integers(180, size=(3000, factors))).add_prefix("kind")
+    y = sum(2 * rng.normal(size=180)[codes[name]] for name in codes) + rng.normal(size=3000)
+    frame = ("k" + codes.astype(str)).assign(y=y)
+    needed = check(frame, "y", procedure=procedure, independent=True).assessment.rows_needed
+    assert needed.estimate == pytest.approx(by_theory(179 * factors, 0.1), rel=0.3)
+
+
 @pytest.mark.parametrize(
     ("population", "rows"),
     [(Synthetic("sparse", 20, 0.0, "skewed", "skewed"), 100), (Synthetic("sparse", 50, 0.0), 20)],

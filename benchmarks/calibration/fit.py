@@ -1,6 +1,7 @@
 """Fit core/sufficiency/corrections.py to the tuning pilots, and show what each constant is worth.
 
 python -m benchmarks.calibration --tuning [--procedure NAME]    # records the pilots
+python -m benchmarks.calibration.yes_no --tuning
 python -m benchmarks.calibration.fit
 """
 
@@ -22,14 +23,22 @@ _BELOW, _ABOVE = 0.07, 0.86
 _FAR_OFF = 0.3  # in log rows: the centre is fitted for the typical pilot, not the wildest
 
 
-def rescored(records: pd.DataFrame, corrections: Corrections) -> pd.DataFrame:
-    """What the pilots would have said, unrounded, under other constants."""
+def rows_rescored(records: pd.DataFrame, corrections: Corrections) -> pd.DataFrame:
+    """The rows needed that the pilots would have given, unrounded, under other constants."""
     signs, rows = Signs(*(records[each.name] for each in fields(Signs))), records["rows"]
     estimate = signs.rehearsed * np.exp(corrections.shift(signs))
     down, up = corrections.margins(signs)
     open_ended = records["open-ended"].eq(True) & (estimate > rows)
     low, high = estimate * np.exp(-down), (estimate * np.exp(up)).mask(open_ended, np.inf)
+    verdict = np.where(rows >= high, "sufficient", "")
+    return records.assign(estimate=estimate, low=low, high=high, verdict=verdict)
 
+
+def rescored(records: pd.DataFrame, corrections: Corrections) -> pd.DataFrame:
+    """The same, with the expected error where that was recorded."""
+    records, rows = rows_rescored(records, corrections), records["rows"]
+    if "tail" not in records:
+        return records
     tail, tunes = records["tail"], records["procedure"] != "all"
     luck = corrections.optimism(records["terms"], rows)
     error = records["five-fold error"] * np.where(tunes, luck, 1)
@@ -38,10 +47,7 @@ def rescored(records: pd.DataFrame, corrections: Corrections) -> pd.DataFrame:
         "error low": error * np.exp(-spread),
         "error high": error * np.exp(corrections.leaning(spread, tail, rows)),
     }
-    verdict = np.where(rows >= high, "sufficient", "")
-    return records.assign(
-        estimate=estimate, low=low, high=high, verdict=verdict, error=error, **ends
-    )
+    return records.assign(error=error, **ends)
 
 
 def _mean(records: pd.DataFrame, values: pd.Series) -> float:
@@ -58,7 +64,7 @@ def _pinball(misses: pd.Series, level: float) -> pd.Series:
     return np.maximum(level * misses, (level - 1) * misses)
 
 
-def _centre_loss(records: pd.DataFrame) -> float:
+def centre_loss(records: pd.DataFrame) -> float:
     return _mean(records, np.log1p(_off(records, "estimate").abs() / _FAR_OFF))
 
 
@@ -74,6 +80,7 @@ def _bias_loss(records: pd.DataFrame) -> float:
 
 def _interval_loss(records: pd.DataFrame) -> float:
     """Least, at a tenth, where each end is passed one time in twenty."""
+    records = records.dropna(subset="true error")
     true = records["true error"]
     passed = true < records["error low"], true > records["error high"]
     return sum(0.05 + abs(_mean(records, each.astype(float)) - 0.05) for each in passed)
@@ -81,8 +88,8 @@ def _interval_loss(records: pd.DataFrame) -> float:
 
 # Each loss decides these constants, in this order.
 LOSSES: dict[Callable[[pd.DataFrame], float], tuple[str, ...]] = {
-    _centre_loss: ("overrun", "levels", "tails"),
-    _range_loss: ("below", "unchosen", "influence"),
+    centre_loss: ("overrun", "levels", "held", "rare"),
+    _range_loss: ("below", "unchosen", "influence", "straight"),
     _bias_loss: ("luck",),
     _interval_loss: ("choice", "few_rows"),
 }
@@ -98,7 +105,7 @@ def worth(records: pd.DataFrame, corrections: Corrections) -> dict[str, float]:
     }
 
 
-def _fitted(
+def fitted(
     records: pd.DataFrame, start: Corrections, loss: Callable[[pd.DataFrame], float]
 ) -> Corrections:
     def trying(logs: np.ndarray) -> Corrections:
@@ -121,7 +128,7 @@ def main() -> None:
     records = pd.concat(map(pd.read_csv, sorted(CACHE.glob("tuning-*.csv"))), ignore_index=True)
     corrections = FITTED
     for loss in LOSSES:
-        corrections = _fitted(records, corrections, loss)
+        corrections = fitted(records, corrections, loss)
     print(f"{len(records):,} pilots\n\n| constant | fitted | loss without it |\n|---|---|---|")
     for name, ratio in worth(records, corrections).items():
         print(f"| `{name}` | {getattr(corrections, name):g} | {ratio - 1:+.1%} |")

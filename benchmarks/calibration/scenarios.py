@@ -32,6 +32,9 @@ TUNING: list[Known] = [
     Synthetic("dense", 25, 0.8, "factors"),
     Synthetic("dense", 30, 0.4, "correlated", "unequal"),
     Synthetic("dense", 60, 0.6),
+    Synthetic("dense", 6, 0.7, "wild"),
+    Synthetic("tapering", 10, 0.4, "wild"),
+    Synthetic("tapering", 8, 0.8, "categories"),
     *_tables("tuning"),
     # Known to be hard: their tails are long.
     Real("modeldata", "credit_data", "Assets"),

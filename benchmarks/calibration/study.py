@@ -1,7 +1,7 @@
 """Run checks on pilots whose truth is known, and record what they said."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import pandas as pd
 from core import InputError, Report, Settings, check
 from core.check import Stages
 from core.diagnostics.opinions import second_opinions
-from core.sufficiency.assess import assess_error
+from core.sufficiency.assess import Assessment, assess_error
 from core.sufficiency.corrections import FITTED
 from core.sufficiency.rows_needed import RowsNeeded
 
@@ -21,9 +21,9 @@ from .truth import Truth
 
 CACHE = Path(__file__).resolve().parent.parent / ".cache"
 MULTIPLES = (0.25, 0.5, 1, 2, 4)  # of the rows needed
-FIXED_SIZES = (30, 50, 100, 300)
+# Rows, and how many times the usual pilots: the error of a small sample varies most.
+FIXED_SIZES = {30: 6, 50: 2, 100: 1, 300: 1}
 FIRST_LOOK, WHOLE = 150, 3200  # rows of a wide table: a pilot's, and the most for its sequel
-_NOISY = 50  # rows, up to which twice as many are drawn to measure the error
 _LARGE = 100_000  # values in a pilot; past that, fewer are drawn in proportion
 
 
@@ -32,7 +32,7 @@ def pilots(
     truth: Truth,
     repeats: int,
     procedure: str = "forward",
-    fixed_sizes: Sequence[int] = FIXED_SIZES,
+    fixed_sizes: Mapping[int, int] = FIXED_SIZES,
     reseeded: int = 0,
 ) -> Iterator[dict[str, Any]]:
     """The first `reseeded` at once and twice the rows needed are also run again, otherwise."""
@@ -41,7 +41,7 @@ def pilots(
     sizes = [(round(needed * multiple), multiple) for multiple in MULTIPLES]
     for rows, multiple in sizes + [(rows, None) for rows in fixed_sizes]:
         count = min(math.ceil(repeats * _LARGE / (rows * population.columns)), repeats)
-        count *= 2 if multiple is None and rows <= _NOISY else 1
+        count *= 1 if multiple else fixed_sizes[rows]
         for repeat in range(count):
             frame = population.table(rows, rng)
             try:
@@ -71,6 +71,13 @@ def _ends(needed: RowsNeeded | None) -> tuple[float, float, float]:
     return needed.estimate or math.inf, needed.low or math.inf, needed.high or math.inf
 
 
+def signs_of(found: Assessment) -> dict[str, Any]:
+    """What the fit of the corrections needs."""
+    if not (forecast := found.forecast) or not forecast.signs:
+        return {}
+    return asdict(forecast.signs) | {"open-ended": forecast.open_ended}
+
+
 def _measure(population: Known, report: Report) -> dict[str, Any]:
     sample, curves, found = report.sample, report.curves, report.assessment
     opinions = second_opinions(sample, found)
@@ -95,8 +102,7 @@ def _measure(population: Known, report: Report) -> dict[str, Any]:
         "tail": found.error.tail,
         "true error": population.error(report),
     }
-    if (forecast := found.forecast) and forecast.signs:
-        record |= asdict(forecast.signs) | {"open-ended": forecast.open_ended}
+    record |= signs_of(found)
     if sample.procedure.selects:
         errors = population.errors_along(report)
         regrets = errors / errors.min() - 1

@@ -27,6 +27,7 @@ from core.sample.units import Units
 from core.sufficiency.population import Population
 
 from ..speed.timing import heading, row
+from .study import CACHE, signs_of
 from .tables import load
 from .truth import solve_rows
 
@@ -174,7 +175,10 @@ def pilots(population: YesNo, needed: int, repeats: int) -> Iterator[dict[str, A
             "prevalence": events.mean(),
             "needed": needed,
             "multiple": multiple,
+            "rows": len(pilot),
+            "weight": 1 / repeats,
             "verdict": report.verdict,
+            **signs_of(report.assessment),
             **{end: getattr(rows, end, np.nan) for end in ("estimate", "low", "high")},
             "Riley": rules.riley.rows if rules.riley else np.nan,
             "ten events": rules.ten_per_parameter,
@@ -222,14 +226,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="use the tuning populations")
     parser.add_argument("--repeats", type=int, default=10, help="pilots per population and size")
-    parser.add_argument("--records", help="a CSV file for every pilot's figures")
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     populations = TUNING if options.tuning else REPORTED
     run = Parallel(options.jobs)
     records = pd.concat(run(delayed(_run)(each, options.repeats) for each in populations))
-    if options.records:
-        records.to_csv(options.records, index=False)
+    CACHE.mkdir(exist_ok=True)
+    records.to_csv(CACHE / f"{'tuning' if options.tuning else 'reported'}-yes-no.csv", index=False)
     parts = {"simulated": records[~records["real"]], "real": records[records["real"]]}
     for name, part in records.groupby("population", sort=False):
         parts[f"{name} ({part['prevalence'].iloc[0]:.0%}, {part['needed'].iloc[0]:,})"] = part

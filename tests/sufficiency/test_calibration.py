@@ -29,7 +29,9 @@ def records():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(learning, "_WORK", learning._WORK / 6)  # many rough pilots beat a few fine
         patch.setattr(Synthetic, "options", {"independent": True})
-        found = [pilots(each, truth_of(each), 10, fixed_sizes={30: 2, 50: 2}) for each in POPULATIONS]
+        found = [
+            pilots(each, truth_of(each), 10, fixed_sizes={30: 2, 50: 2}) for each in POPULATIONS
+        ]
         return pd.DataFrame([record for each in found for record in each])
 
 

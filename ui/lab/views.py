@@ -1,6 +1,5 @@
 """The Lab's presets and its three views."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -11,9 +10,8 @@ from core.studies import figures as study_charts
 from core.studies.methods import compare_methods
 from core.studies.verdict_map import map_verdicts
 from core.teaching.figures import lab as charts
-from core.teaching.marking import Marked, mark
+from core.teaching.marking import mark
 from core.teaching.presets import PRESETS
-from ui.common.cache import remember
 from ui.common.source import use_simulation
 from ui.common.widgets import say, show_chart, show_charts, show_error
 from ui.lab.charts import show_live
@@ -61,9 +59,7 @@ def presets(current: Simulation) -> None:
 
 def on_slide() -> None:
     """Redraw the sample alone where nothing else changes: that spares the browser much work."""
-    if st.session_state.get(SETTLED) and not _at_a_preset(simulation := as_set(PREFIX)):
-        with suppress(InputError):  # which the fragment shows
-            _marked(simulation)  # now, or the browser would redraw the page while it waits
+    if st.session_state.get(SETTLED) and not _at_a_preset(as_set(PREFIX)):
         st.rerun("one_sample")
 
 
@@ -76,16 +72,12 @@ def _at_a_preset(simulation: Simulation) -> bool:
     return any(simulation == replace(p.simulation, seed=simulation.seed) for p in PRESETS.values())
 
 
-def _marked(simulation: Simulation) -> Marked:
-    charts_first()
-    return remember("lab_sample", simulation, lambda: mark(simulation), keep=1)
-
-
 @st.fragment(key="one_sample")
 def _one_sample() -> None:
+    charts_first()
     simulation = as_set(PREFIX)
     try:
-        marked = _marked(simulation)
+        marked = mark(simulation)
     except InputError as error:  # a fragment's errors do not reach the shell
         show_error(error)
         return

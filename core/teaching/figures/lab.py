@@ -49,7 +49,7 @@ def error_against_truth(marked: Marked, *, logarithmic: bool = False) -> go.Figu
         hovertemplate="<b>k = %{x}</b>: %{text}<br>True error %{y:.3g}<extra></extra>",
     )
     traces = [
-        *held_out_traces(held_out, curves.order, HELD_OUT),
+        *(each | {"mode": "lines"} for each in held_out_traces(held_out, curves.order, HELD_OUT)),
         in_sample_line(curves, curves.in_sample.d),
         level(marked.truth.floor, (-last, 2 * last), "Noise floor", NEUTRAL),
         *_marked_by_kind(truth, kinds, {"Real": _REAL, "Garbage": _GARBAGE}),

@@ -262,7 +262,7 @@ class Wording:
     @property
     def or_more(self) -> str:
         """Where the top of the error's interval is only as far as it is ever taken."""
-        return " or more" * self.assessment.error.is_open_above
+        return " or more" if self.assessment.error.is_open_above else ""
 
     @property
     def r2_interval(self) -> str:

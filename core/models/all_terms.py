@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..arrays import Floats
 from ..errors import InputError
 from ..progress import Progress
-from ..sample.design import Design
+from ..sample.design import Design, Layout
 from ..sample.units import Units
-from .forward.path import Path, select_on
+from .forward.path import Path, select, select_on
 from .forward.refitted import refitted, residuals_without_units
 from .procedure import Procedure
 
@@ -26,8 +28,11 @@ class AllTerms(Procedure[Path]):
     def attempts(
         self, design: Design, units: Units, limit: int | None, hint: int | None
     ) -> Iterator[tuple[Path, int]]:
-        path, parameters = self.fit(design), design.x.shape[1]
-        if path.ranks[0] + 2 > design.rows - units.largest - 2 * units.gap:
+        parameters, room = design.x.shape[1], design.rows - units.largest - 2 * units.gap - 2
+        # Where the columns far outnumber the rows, the first of them usually show it.
+        first = design.columns[:, : design.rows + 1]
+        crowded = parameters > 2 * design.rows and _rank(first) > room
+        if crowded or (path := self.fit(design)).ranks[0] > room:
             raise InputError(
                 f"A model with all the terms has {parameters:,} coefficients, too many to fit and "
                 f"test on {design.rows:,} rows: they are not enough. Use fewer predictors, or "
@@ -51,3 +56,9 @@ class AllTerms(Procedure[Path]):
 
     def work(self, rows: int, width: int, parameters: int) -> float:
         return 6e4 + rows * width * (width / 20 + 2) + width**3 / 2
+
+
+def _rank(columns: Floats) -> int:
+    """Of all but the last, which stands for the response."""
+    layout = Layout.of(np.ones(columns.shape[1] - 2, np.int64)).all_forced()
+    return int(select(columns, layout, 0).ranks[0])

@@ -166,3 +166,12 @@ def test_a_new_procedure_needs_only_to_be_listed(monkeypatch):
     needed = [each.assessment.rows_needed.estimate for each in (report, fixed)]
     assert needed[0] == pytest.approx(needed[1], rel=0.3)
     assert "scaled by 1.0, chosen by 12-fold" in report.to_html()
+
+
+def test_all_terms_of_a_wide_table_are_refused_by_their_rank_and_not_their_number():
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(30, 100)), rng.normal(size=30)
+    with pytest.raises(InputError, match="101 coefficients"):
+        check(pd.DataFrame(x).assign(y=x[:, 0] + noise), "y", procedure="all")
+    repeated = pd.DataFrame(x[:, :3] @ rng.normal(size=(3, 100))).assign(y=x[:, 0] + noise)
+    assert check(repeated, "y", procedure="all").assessment.trial.model.parameters == 4

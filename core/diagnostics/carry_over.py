@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, pieces
 from ..rows.autoregression import Autoregression
 from ..sample.sample import Sample
 from .fit import Fit
@@ -50,4 +50,7 @@ class Decorrelated:
 def _whitened(columns: Floats, root_weights: Floats, noise: Autoregression) -> Floats:
     if not noise.partials:
         return columns
-    return noise.filtered(columns / root_weights[:, None]) * root_weights[:, None]
+    root, whitened = root_weights[:, None], np.empty(columns.shape)
+    for some in pieces(columns.shape[1], len(columns)):
+        whitened[:, some] = noise.filtered(columns[:, some] / root) * root
+    return whitened

@@ -92,8 +92,8 @@ def sign_conflicts(sample: Sample, fit: Fit) -> tuple[SignConflict, ...]:
     """Factors of three or more levels are passed over: their signs depend on the reference."""
     design, labels = sample.design, sample.labels
     single = design.layout.widths[design.layout.term_of_column[fit.used]] == 1
-    columns = design.columns.take(fit.used, axis=1)
-    correlations = design.y @ columns / np.linalg.norm(columns, axis=0) / np.linalg.norm(design.y)
+    lengths = np.sqrt(np.einsum("ij,ij->j", design.columns, design.columns))
+    correlations = (design.y @ design.columns)[fit.used] / lengths[fit.used] / lengths[-1]
     slopes = fit.coefficients
     opposed = single & (slopes * correlations < 0)
     opposed &= (np.abs(correlations) > 1e-9) & (np.abs(slopes) > 1e-9) & (fit.used > 0)

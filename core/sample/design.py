@@ -93,6 +93,7 @@ class Design:
     family: Family = LINEAR
     # What these rows were taken from. `replace` forgets it, as the columns may then differ.
     _source: "tuple[Design, Bools] | None" = field(default=None, init=False, repr=False)
+    _unweighted: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, x: Floats, y: Floats, layout: Layout, weights: Floats | None = None) -> Self:
@@ -144,10 +145,11 @@ class Design:
         """All that least squares needs of the rows: a triangle, if they outnumber the columns."""
         return triangular(self.columns, self.products) if self.is_tall else self.columns
 
-    @cached_property
-    def unweighted(self) -> Floats:
-        """`x` without its weights: column by row."""
-        return unweighted(self.columns, np.arange(self.x.shape[1]))
+    def unweighted(self, used: Ints) -> Floats:
+        """These columns by row, without their weights. They are kept for whoever asks next."""
+        if (key := used.tobytes()) not in self._unweighted:
+            self._unweighted[key] = unweighted(self.columns, used)
+        return self._unweighted[key]
 
     @property
     def is_tall(self) -> bool:

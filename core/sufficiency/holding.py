@@ -36,29 +36,33 @@ class Holding:
         )
 
     @cached_property
+    def _values(self) -> Floats:
+        """Held column by row. `used` always counts among these."""
+        return self.design.unweighted(self.held)
+
+    @cached_property
     def _ends(self) -> Ints:
-        """The rows with each column's lowest and highest value."""
-        values = self.design.unweighted
-        return np.array([values.argmin(axis=1), values.argmax(axis=1)])
+        """The rows with each one's lowest and highest value."""
+        return np.array([self._values.argmin(axis=1), self._values.argmax(axis=1)])
 
     @cached_property
     def _span(self) -> Floats:
-        return np.take_along_axis(self.design.unweighted.T, self._ends, axis=0)
+        return np.take_along_axis(self._values.T, self._ends, axis=0)
 
     def beyond(self, fitted: Floats, coefficients: Floats) -> tuple[Ints, Floats]:
         """The rows that a model would hold, and their columns once held.
 
         `fitted` is √w · (1, x) of the rows that the model was fitted to.
         """
-        used = self.held[coefficients[self.held] != 0]
-        return self._beyond(used, fitted.T[used] / fitted[:, 0])
+        used = coefficients[self.held].nonzero()[0]
+        return self._beyond(used, fitted.T[self.held[used]] / fitted[:, 0])
 
     def tested(self, splits: Sequence[Split], coefficients: Floats) -> Floats:
         """Refit by row: each one's residuals on its test rows, and NaN on the others."""
-        design, values = self.design, self.design.unweighted
+        design, values = self.design, self._values
         residuals = design.family.residuals(coefficients, design.columns)
         for split, own, left in zip(splits, coefficients, residuals, strict=True):
-            used = self.held[(split.test[self._ends].any(axis=0) & (own != 0))[self.held]]
+            used = (split.test[self._ends].any(axis=0) & (own[self.held] != 0)).nonzero()[0]
             if len(used) and design.rows > 4 * _GLANCE:
                 step = design.rows // _GLANCE
                 if (seen := split.train[::step]).any():
@@ -71,9 +75,9 @@ class Holding:
 
     def cost(self, coefficients: Floats, spared: int) -> float:
         """The mean squared change in predictions, had so many rows at each end not been seen."""
-        design, used = self.design, self.held[coefficients[self.held] != 0]
+        design, used = self.design, coefficients[self.held].nonzero()[0]
         places = [spared, -1 - spared]
-        ends = np.partition(design.unweighted[used], places)[:, places]
+        ends = np.partition(self._values[used], places)[:, places]
         varies = ends[:, 0] < ends[:, 1]
         rows, held = self._beyond(used[varies], ends[varies])
         residuals = design.family.residuals
@@ -83,8 +87,7 @@ class Holding:
     def outlying(self, units: Units) -> Ints:
         """The units that would be held by a model fitted to the others, the furthest out first."""
         furthest = np.zeros(units.count)
-        for column, ends in zip(self.held, units.codes[self._ends[:, self.held]].T, strict=True):
-            values = self.design.unweighted[column]
+        for values, ends in zip(self._values, units.codes[self._ends].T, strict=True):
             for unit in ends:
                 own = slice(units.bounds[unit], units.bounds[unit + 1])
                 others = np.delete(values, own)
@@ -105,10 +108,10 @@ class Holding:
         used, low, high = self._passing(used, fitted)
         if not len(used):
             return used, self.design.columns[:0]
-        values, outside = self.design.unweighted, np.zeros(self.design.rows, bool)
+        values, outside = self._values, np.zeros(self.design.rows, bool)
         for column, lowest, highest in zip(used, low, high, strict=True):
             outside |= (values[column] < lowest) | (values[column] > highest)
         rows = outside.nonzero()[0]
         columns = self.design.columns[rows]
-        columns[:, used] = values[used[:, None], rows].T.clip(low, high) * columns[:, :1]
+        columns[:, self.held[used]] = values[used[:, None], rows].T.clip(low, high) * columns[:, :1]
         return rows, columns

@@ -7,9 +7,8 @@ the logistic model fitted to all of them.
 import argparse
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -27,6 +26,7 @@ from core.sample.units import Units
 from core.sufficiency.population import Population
 
 from ..speed.timing import heading, row
+from .populations import Rows
 from .study import CACHE, signs_of
 from .tables import load
 from .truth import solve_rows
@@ -55,8 +55,8 @@ class YesNo(Population):
 
     def draw(self, rows, rng):
         design = self.sample.design
-        pick = rng.integers(design.rows, size=round(rows))
-        return SimpleNamespace(design=design.take(pick), units=Units.rows(len(pick)))
+        columns = design.columns[rng.integers(design.rows, size=round(rows))]
+        return Rows(replace(design, columns=columns), Units.rows(len(columns)))
 
     def excess_loss(self, draw, model) -> float:
         design = self.sample.design

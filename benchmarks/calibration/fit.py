@@ -88,8 +88,8 @@ def _interval_loss(records: pd.DataFrame) -> float:
 
 # Each loss decides these constants, in this order.
 LOSSES: dict[Callable[[pd.DataFrame], float], tuple[str, ...]] = {
-    centre_loss: ("overrun", "levels", "held", "rare"),
-    _range_loss: ("below", "unchosen", "influence", "straight"),
+    centre_loss: ("overrun", "levels", "rare"),
+    _range_loss: ("below", "above", "influence", "held"),
     _bias_loss: ("luck",),
     _interval_loss: ("choice", "few_rows"),
 }

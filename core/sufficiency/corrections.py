@@ -24,28 +24,21 @@ class Signs:
     to_come: float  # those over their sum with the sample's: near 1, nearly all is unseen
     all_terms: float  # the log of how many times more it would take to fit every column
     categorical: float  # share of the candidates' columns
-    unchosen: float  # the same
     held: float  # the log of how many times more it may take because wild values are held
     rarity: float  # of a yes/no response's events
     influence: float  # the most influential row's share
     variance: float  # of log rows, from what can be measured
 
-    @property
-    def held_so_far(self) -> float:
-        """A sample far short of its need says little about the rows that would then be held."""
-        return self.held * (1 - self.to_come)
-
 
 @dataclass(frozen=True)
 class Corrections:
-    overrun: float = 0.61  # rehearsals that ask for more than all the terms would take overrate it
-    levels: float = 1.1  # more rows bring rare categories and their small effects to light
-    held: float = 0.68  # new rows go further out than the sample's, and are held there
-    rare: float = 0.25  # rehearsals underrate what rare events need
-    below: float = 0.88  # the further off the answer lies, the more it may be overrated
-    unchosen: float = 0.48  # a candidate that was not chosen may yet matter
-    influence: float = 1.0  # one row decides much, and the next such row may dwarf it
-    straight: float = 0.8  # how much holding costs depends on whether effects stay straight
+    overrun: float = 0.47  # rehearsals that ask for more than all the terms would take overrate it
+    levels: float = 1.0  # more rows bring rare categories and their small effects to light
+    rare: float = 0.16  # rehearsals underrate what rare events need
+    below: float = 0.86  # the further off the answer lies, the more it may be overrated
+    above: float = 0.55  # or underrated
+    influence: float = 1.2  # one row decides much, and the next such row may dwarf it
+    held: float = 1.3  # new rows go further out than the sample's, and effects may stay straight
     luck: float = 2.8  # parameters' worth that five folds still share with the choice of K1
     choice: float = 7.4  # each term chosen makes the expected error less certain
     few_rows: float = 79.0  # a small sample often lacks the population's rare large errors
@@ -55,15 +48,17 @@ class Corrections:
         # The answer moves towards that for all the terms, and never past it.
         down, up = self.overrun * signs.to_come**2, self.levels * signs.categorical
         pull = np.minimum(np.where(signs.all_terms < 0, down, up), 1)
-        unseen = self.held * signs.held_so_far + self.rare * signs.rarity
-        return pull * signs.all_terms + unseen
+        return pull * signs.all_terms + self.rare * signs.rarity
 
     def margins(self, signs: Signs) -> tuple[Any, Any]:
         """The 80% range's ends below and above the estimate, in log rows."""
-        both = Z80**2 * signs.variance + (self.straight * signs.held_so_far) ** 2
-        unchosen = self.unchosen**2 * signs.unchosen * signs.to_come
-        below, influence = self.below * signs.to_come, self.influence * signs.influence
-        down, up = np.sqrt(both + below**2), np.sqrt(both + unchosen + influence**2)
+        both = Z80**2 * signs.variance + (self.rare * signs.rarity) ** 2
+        # A sample far short of its need says little about the rows that would then be held.
+        wild = np.hypot(
+            self.influence * signs.influence, self.held * signs.held * (1 - signs.to_come)
+        )
+        down = np.sqrt(both + (self.below * signs.to_come) ** 2)
+        up = np.sqrt(both + (self.above * signs.to_come) ** 2 + wild**2)
         return np.maximum(down, _ROUNDING), np.maximum(up, _ROUNDING)
 
     def optimism(self, terms: Any, rows: Any) -> Any:

@@ -89,7 +89,6 @@ def observed_forecast(
         to_come=needed / (needed + sample.rows),
         all_terms=math.log(columns * _rows_per_parameter(curve, sample, dependence) / needed),
         categorical=(levels + coded) / (levels + width - 1),
-        unchosen=(width - int(curves.path.ranks[curves.k1])) / (width - 1) * procedure.tunes,
         held=math.log1p(rows_for_holding(holding, curves, curve.stake) / needed),
         rarity=rarity(sample.design.family),
         influence=top_influence(sample, curves),

@@ -23,7 +23,7 @@ _STEADY, _MORE = 0.1, 4  # an answer with more chance in it gets up to so many b
 _BANDWIDTH = 0.3  # in log rows
 _POINTS = 120
 # A draw with nearly collinear columns can miss by any amount, and must not decide the answer alone.
-_WILDEST = 30  # times the median cost
+_WILDEST = 30  # times the median cost, or one parameter's if that is more
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +130,7 @@ class Rehearsals:
         """
         rows, excess, luck = np.array(self._runs).T
         costs, luck = excess * (rows - self._sunk), luck * (rows - self._sunk)
-        costs = np.minimum(costs, _WILDEST * np.median(costs))
+        costs = np.minimum(costs, _WILDEST * max(np.median(costs), self._pilot.floor))
         centred = luck - luck.mean()
         return costs, luck * np.clip(centred @ costs / (centred @ centred + TINY), 0, 1)
 

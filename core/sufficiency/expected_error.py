@@ -55,7 +55,7 @@ class ExpectedError:
     @property
     def is_open_above(self) -> bool:
         """Whether more doubt would no longer raise `high`."""
-        return FITTED.leaning(Z90 * self.log_error, self.tail, self.rows) == FURTHEST
+        return bool(FITTED.leaning(Z90 * self.log_error, self.tail, self.rows) == FURTHEST)
 
     @property
     def r2(self) -> float:

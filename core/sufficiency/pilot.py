@@ -80,7 +80,8 @@ class Pilot(Rehearsable[Resample]):
     @cached_property
     def _squares(self) -> Floats:
         """Each column's sum of squares."""
-        return np.maximum(np.einsum("ij,ij->j", self.factor, self.factor), TINY)
+        squares: Floats = np.einsum("ij,ij->j", self.factor, self.factor)
+        return np.maximum(squares, TINY)
 
     def _miniature(self, rows: float) -> Miniature:
         if rows not in self._miniatures:
@@ -134,7 +135,8 @@ class ScreenedPilot(Pilot):
 
     def _mattering(self, rows: float) -> Floats:
         terms = self.design.layout.term_of_column
-        return 1.0 * (np.isin(terms, self._chosen(rows)) | (terms < self.design.layout.forced))
+        chosen = np.isin(terms, self._chosen(rows)) | (terms < self.design.layout.forced)
+        return chosen.astype(np.float64)
 
     def work(self, procedure: Procedure[Any], rows: float) -> float:
         drawn, parameters = self._miniature(rows).drawn, round(self._mattering(rows).sum()) - 1

@@ -1,7 +1,7 @@
 """Fit core/sufficiency/corrections.py to the tuning pilots, and show what each constant is worth.
 
-python -m benchmarks.calibration --tuning [--procedure NAME]    # records the pilots
-python -m benchmarks.calibration.yes_no --tuning
+python -m benchmarks.calibration --tuning --repeats 3           # these two record the pilots
+python -m benchmarks.calibration.yes_no --tuning --repeats 4
 python -m benchmarks.calibration.fit
 """
 
@@ -125,7 +125,8 @@ def fitted(
 
 
 def main() -> None:
-    records = pd.concat(map(pd.read_csv, sorted(CACHE.glob("tuning-*.csv"))), ignore_index=True)
+    files = (CACHE / f"tuning-{name}.csv" for name in ("forward", "yes-no"))
+    records = pd.concat(map(pd.read_csv, files), ignore_index=True)
     corrections = FITTED
     for loss in LOSSES:
         corrections = fitted(records, corrections, loss)

@@ -32,16 +32,16 @@ class Signs:
 
 @dataclass(frozen=True)
 class Corrections:
-    overrun: float = 0.47  # rehearsals that ask for more than all the terms would take overrate it
-    levels: float = 1.0  # more rows bring rare categories and their small effects to light
-    rare: float = 0.16  # rehearsals underrate what rare events need
-    below: float = 0.86  # the further off the answer lies, the more it may be overrated
-    above: float = 0.55  # or underrated
+    overrun: float = 0.46  # rehearsals that ask for more than all the terms would take overrate it
+    levels: float = 1.1  # more rows bring rare categories and their small effects to light
+    rare: float = 0.17  # rehearsals underrate what rare events need
+    below: float = 0.85  # the further off the answer lies, the more it may be overrated
+    above: float = 0.53  # or underrated
     influence: float = 1.2  # one row decides much, and the next such row may dwarf it
-    held: float = 1.3  # new rows go further out than the sample's, and effects may stay straight
-    luck: float = 2.8  # parameters' worth that five folds still share with the choice of K1
-    choice: float = 7.4  # each term chosen makes the expected error less certain
-    few_rows: float = 79.0  # a small sample often lacks the population's rare large errors
+    held: float = 1.2  # new rows go further out than the sample's, and effects may stay straight
+    luck: float = 1.9  # parameters' worth that five folds still share with the choice of K1
+    choice: float = 3.9  # each term chosen makes the expected error less certain
+    few_rows: float = 88.0  # a small sample often lacks the population's rare large errors
 
     def shift(self, signs: Signs) -> Any:
         """To the log of the rows needed."""

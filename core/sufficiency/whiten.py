@@ -67,11 +67,16 @@ def _on_equal_terms(columns: Floats, units: Units) -> list[Whitened]:
     Among random signs, two or three dominant groups would agree too often to prove anything.
     """
     starts, sizes = units.bounds[:-1], units.sizes
-    within = columns - (np.add.reduceat(columns, starts) / sizes[:, None]).repeat(sizes, axis=0)
-    squares = np.add.reduceat(within[:, 1:] ** 2, starts)
-    if not squares[:, -1].any() or kish_ess(squares[:, -1]) >= _FEWEST_FLIPPED:
+
+    def within(values: Floats) -> tuple[Floats, Floats]:
+        left = values - (np.add.reduceat(values, starts) / sizes[:, None]).repeat(sizes, axis=0)
+        return left, np.add.reduceat(left**2, starts)
+
+    own = within(columns[:, -1:])[1][:, 0]
+    if not own.any() or kish_ess(own) >= _FEWEST_FLIPPED:
         return []
-    scaled = within[:, 1:] / np.sqrt(np.maximum(squares, 1e-20)).repeat(sizes, axis=0)
+    scaled, squares = within(columns[:, 1:])
+    scaled /= np.sqrt(np.maximum(squares, 1e-20)).repeat(sizes, axis=0)
     return [Whitened(scaled[:, :-1], scaled[:, -1], starts)]
 
 

@@ -5,34 +5,44 @@ from dataclasses import fields, replace
 import pandas as pd
 import pytest
 
-from benchmarks.calibration import fit, measures
+from benchmarks.calibration import fit, measures, yes_no
 from benchmarks.calibration.populations import Synthetic
 from benchmarks.calibration.study import pilots
 from benchmarks.calibration.truth import truth_of
 from core.sufficiency import learning
-from core.sufficiency.corrections import FITTED
+from core.sufficiency.corrections import FITTED, Corrections
 
 pytestmark = pytest.mark.slow
 
 OF_THE_INTERVAL = ("choice", "few_rows")
+MANY_TERMS = Synthetic("dense", 12, 0.9)
+UNEVEN = Synthetic("dense", 4, 0.6, "skewed", "unequal")
 POPULATIONS = [
     Synthetic("sparse", 10, 0.5, "correlated"),
     Synthetic("dense", 8, 0.4, "factors", "unequal"),
     Synthetic("tapering", 8, 0.6, "categories"),
     Synthetic("tapering", 20, 0.6, "skewed", "heavy"),
     Synthetic("dense", 5, 0.5, "skewed", "skewed"),
+    MANY_TERMS,
+    UNEVEN,
 ]
+# A correction for one kind of population is judged on that kind.
+JUDGED_ON = {"influence": UNEVEN, "held": UNEVEN}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def rough():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(learning, "_WORK", learning._WORK / 6)  # many rough pilots beat a few fine
+        patch.setattr(Synthetic, "options", {"independent": True})
+        yield
 
 
 @pytest.fixture(scope="module")
 def records():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(learning, "_WORK", learning._WORK / 6)  # many rough pilots beat a few fine
-        patch.setattr(Synthetic, "options", {"independent": True})
-        found = [
-            pilots(each, truth_of(each), 10, fixed_sizes={30: 2, 50: 2}) for each in POPULATIONS
-        ]
-        return pd.DataFrame([record for each in found for record in each])
+    sizes = {30: 2, 50: 2}
+    found = [pilots(each, truth_of(each), 10, fixed_sizes=sizes) for each in POPULATIONS]
+    return pd.DataFrame([record for each in found for record in each])
 
 
 def test_the_slice_meets_the_studys_targets(records):
@@ -58,7 +68,7 @@ def test_the_fit_rescores_pilots_as_a_check_does(records):
         assert list(records[column]) == pytest.approx(list(again[column]))
 
 
-@pytest.mark.parametrize("name", [each.name for each in fields(FITTED)])
+@pytest.mark.parametrize("name", [each.name for each in fields(FITTED) if each.name != "rare"])
 def test_the_slice_is_worse_without_any_one_correction(records, name):
     def most_passed(corrections):
         """The share of true errors past one end of the 90% interval."""
@@ -69,4 +79,12 @@ def test_the_slice_is_worse_without_any_one_correction(records, name):
     if name in OF_THE_INTERVAL:
         assert most_passed(FITTED) <= 0.05 < most_passed(replace(FITTED, **{name: 0}))
     else:
-        assert fit.worth(records, FITTED)[name] > 1
+        kinds = [JUDGED_ON[name].name] if name in JUDGED_ON else records["population"]
+        assert fit.worth(records[records["population"].isin(kinds)], FITTED)[name] > 1
+
+
+def test_rare_events_are_worse_without_their_correction():
+    population = yes_no.Simulated("tapering", 8, 2.0, 0.05, 0.3)
+    found = pd.DataFrame(yes_no.pilots(population, yes_no.true_rows_needed(population), 5))
+    losses = [fit.centre_loss(fit.rescored(found, each)) for each in (FITTED, Corrections(rare=0))]
+    assert losses[0] < losses[1]

@@ -13,11 +13,15 @@ from core.sample.encoder import RowNotes
 from core.sample.prepare import prepare
 from core.validation.evaluate import recommend
 
-from .calibration.tables import LIST, WIDE, load
+from .calibration.tables import LIST, load
 from .calibration.truth import solve_rows
 
 ROWS = 4000  # that stand for a population
 ROWS_PER_COLUMN = 15
+# From the calibration study's list, the narrowest first.
+TABLES = """MunExp CPSSW04 s3bbx economics_long CRSPday close_college cps1 jtrain98
+    black_politicians DoctorContacts beauty wa_churn alcohol"""
+_CALIBRATED = 8  # of them, as the true rows needed take long to find
 SHARES = (0.02, 0.05, 0.10)
 CAUSES = ("chance", "predictor")
 
@@ -56,10 +60,10 @@ class Population:
         return self.frame.take(drawn).reset_index(drop=True)
 
 
-def populations(use: str) -> Iterator[Population]:
-    """The calibration study's narrow tables, in their rows that have no gap."""
-    tables = pd.read_csv(LIST)
-    for table in tables[(tables["use"] == use) & (tables["columns"] <= WIDE)].itertuples():
+def populations(count: int | None = None) -> Iterator[Population]:
+    """In their rows that have no gap."""
+    tables = pd.read_csv(LIST).set_index("item", drop=False)
+    for table in tables.loc[TABLES.split()[:count]].itertuples():
         frame = load(table.package, table.item)
         whole = prepare(frame, Settings(table.response, gaps="drop", independent=True))
         rows = np.random.default_rng(0).permutation(np.sort(whole.positions))
@@ -85,10 +89,10 @@ def excesses(pilot: pd.DataFrame, gaps: str, *tested: Population) -> list[float]
     ]
 
 
-def excess_study(use: str, repeats: int) -> None:
+def excess_study(repeats: int) -> None:
     """The same rows are drawn with and without gaps, so each ratio is a paired one."""
     records = []
-    for whole in populations(use):
+    for whole in populations():
         rows = ROWS_PER_COLUMN * max(whole.design.x.shape[1] - 1, 4)
 
         def mean(source: Population, gaps: str, *tested: Population, rows: int = rows):
@@ -112,13 +116,13 @@ def excess_study(use: str, repeats: int) -> None:
     print(ratios.agg(["median", "max"]).round(2).to_string())
 
 
-def calibration_study(use: str, repeats: int) -> None:
+def calibration_study(repeats: int) -> None:
     records = []
-    for whole in populations(use):
+    for whole in populations(_CALIBRATED):
         cases = {"none": whole} | {cause: whole.with_gaps(SHARES[-1], cause) for cause in CAUSES}
         for cause, population in cases.items():
             records += [{"gaps": cause} | each for each in _pilots(population, repeats)]
-        print(f"Up to {whole.name}:", _figures(pd.DataFrame(records)), sep="\n", flush=True)
+    print(_figures(pd.DataFrame(records)))
 
 
 def _figures(table: pd.DataFrame) -> str:
@@ -176,10 +180,9 @@ def _pilots(population: Population, repeats: int) -> Iterator[dict[str, object]]
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", choices=["excess", "calibration"])
-    parser.add_argument("--tables", choices=["reported", "tuning"], default="reported")
     parser.add_argument("--repeats", type=int, help="pilots of each kind; default: 40, or 4")
     options = parser.parse_args()
     if options.study == "excess":
-        excess_study(options.tables, options.repeats or 40)
+        excess_study(options.repeats or 40)
     else:
-        calibration_study(options.tables, options.repeats or 4)
+        calibration_study(options.repeats or 4)

@@ -9,6 +9,7 @@ from core.phrases import counted
 from core.report.export import spreadsheets
 from core.report.export.tables import rows_with_predictions
 from core.report.export.writing import write_file
+from core.sample.new_rows import reading_notes
 from core.saved import load
 from core.terminal import printable
 
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace) -> None:
     if out and out.exists() and any(map(out.samefile, (arguments.saved, arguments.file))):
         raise InputError(f'Saving to "{out}" would overwrite the data. Choose another name.')
     rows = rows_with_predictions(table.frame, report.predict(table.frame, arguments.level))
-    for note in table.notes:
+    for note in reading_notes(table):
         print(printable(note), file=sys.stderr)
     if out is None:
         print(printable(spreadsheets.csv_text(rows).replace("\r\n", "\n")), end="")

@@ -11,6 +11,8 @@ from ..phrases import quoted
 from ..tables.dates import read_dates
 from ..tables.numbers import Convention, read_numbers
 from ..tables.origin import decimal_mark, origin, read_problem
+from ..tables.spellings import matches
+from ..tables.table import Table
 from .encoder import Encoder, RowNotes, limits
 from .lags import Lags
 from .missing_codes import holds, is_telling, spelled, without_codes
@@ -43,6 +45,13 @@ def with_gaps(
     return frame
 
 
+def reading_notes(table: Table) -> list[str]:
+    """Those that still hold for new rows, where a stray cell needs no correcting."""
+    problems = filter(None, (read_problem(table.frame, name) for name in table.frame.columns))
+    settled = {problem.message for problem in problems if problem.option == "stray_as_missing"}
+    return [note for note in table.notes if note not in settled]
+
+
 def _series(encoder: Encoder, lags: Lags | None) -> dict[str, Variable]:
     """The columns that lags or changes are taken of, as the table had them."""
     past, settings = lags.past if lags else encoder.past, encoder.settings
@@ -73,7 +82,7 @@ def _read(frame: pd.DataFrame, name: str, as_dates: bool) -> tuple["pd.Series[An
             return column, none
         return pd.Series(dates.values, frame.index), dates.stray
     numbers = read_numbers(cells, Convention(decimal_mark(frame)))
-    if numbers.unclear is not None:
-        return column, none
     stray = numbers.stray | (np.abs(numbers.values) > LARGEST)
+    if numbers.unclear is not None:  # 1,200 may be a thousand times 1.2
+        stray |= matches(cells, ",")
     return pd.Series(numbers.values, frame.index), stray

@@ -35,6 +35,11 @@ class Forecast:
     awaited: AwaitedFactor | None = None
     signs: Signs | None = None  # behind the corrections
 
+    @property
+    def floor_may_fall(self) -> bool:
+        """Whether the best possible error is only the best that these rows can foresee."""
+        return self.open_ended and self.curve.usual_need > self.rows
+
     def goal(self, settings: Settings) -> float:
         """The mean squared error that counts as enough."""
         accepted = settings.acceptable_error
@@ -53,6 +58,8 @@ class Forecast:
         # A stated error is also as uncertain as the height of the whole curve. That doubt must
         # not lift a sample that falls short of the same goal as a tolerance.
         soonest, latest = (self.curve.rows_for(goal / level) for level in self.levels)
+        if self.floor_may_fall:  # so no error can be ruled out
+            soonest = min(soonest, self.curve.usual_need)
         if as_tolerance.verdict_for(self.rows) == "insufficient":
             soonest = max(soonest, round_number_above(self.rows))
         return RowsNeeded.rounded(self.fewest, needed, min(low, soonest), max(high, latest))

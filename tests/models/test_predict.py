@@ -9,6 +9,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 from core import InputError, check, read_table
+from core.sample.new_rows import reading_notes
 
 
 def table(rows=200, seed=0):
@@ -142,6 +143,18 @@ def test_one_bad_cell_is_a_gap_in_its_own_row(new, words):
     found = report.predict(read_table(new).frame if isinstance(new, bytes) else new)
     expected = report.predict(pd.DataFrame({"a": [41, 52, 63], "b": [1.5, None, 2]}))
     assert_taken_as_a_gap(found, expected, words)
+
+
+def test_a_cell_that_reads_two_ways_is_a_gap():
+    report = check(table(), "y", ["a"], procedure="all")
+    found = report.predict(pd.DataFrame({"a": [41, "1,200", 63]}))
+    expected = report.predict(pd.DataFrame({"a": [41, None, 63]}))
+    assert_taken_as_a_gap(found, expected, '"a" is not a usable number')
+
+
+def test_new_rows_are_not_told_to_correct_a_stray_cell():
+    new = read_table(b"a,b\n41,1.5\n52,12O\n63,2\n70,3\n")
+    assert "12O" in " ".join(new.notes) and "12O" not in " ".join(reading_notes(new))
 
 
 def test_the_cells_beside_a_bad_one_are_read_as_their_file_writes_them():

@@ -75,7 +75,7 @@ def test_a_range_that_would_not_help_becomes_a_sentence():
 def test_a_limit_on_the_terms_is_part_of_the_goal_but_does_not_bind_the_f_test():
     frame = draw(DENSE, 200)
     limited, free = check(frame, "y", max_terms=1), check(frame, "y")
-    assert "the best that 1 of these candidates allow" in limited.wording.goal
+    assert "the best that 1-term models of these candidates allow" in limited.wording.goal
     assert limited.assessment.f_test_error.estimate == pytest.approx(
         free.assessment.f_test_error.estimate, rel=0.02
     )
@@ -95,6 +95,13 @@ def test_a_wide_table_that_falls_short_says_at_least():
     assert short.verdict == "insufficient" and short.assessment.rows_needed.high is None
     assert short.wording.need.startswith("At least") and "Doubling" in short.wording.need
     assert check(draw(Synthetic("sparse", 60, 0.6), 1500), "y").verdict == "sufficient"
+
+
+def test_a_wide_pilot_does_not_rule_an_error_out():
+    report = check(draw(Synthetic("tapering", 60, 0.6), 100), "y", acceptable_error=0.3)
+    needed = report.assessment.rows_needed
+    assert (needed.estimate, needed.high) == (None, None) and needed.low > 100
+    assert report.wording.title == "Not enough yet" and "no limit" in report.wording.need
 
 
 @pytest.mark.parametrize("effect", [0, 1.5])

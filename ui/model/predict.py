@@ -13,6 +13,7 @@ from core.report.export.tables import rows_with_predictions
 from core.report.report import Report
 from core.report.wording.model import one_prediction
 from core.sample.encoder import Input
+from core.sample.new_rows import reading_notes
 from core.tables import read_table
 from ui.common import state
 from ui.common.widgets import bullets, escape, say, show_error
@@ -99,7 +100,7 @@ def _from_file(model: Model) -> None:
         f"{counted(len(result), 'row')} predicted.",
         f"Read the note on {noted:,} of them." * (noted > 0),
     )
-    bullets(table.notes)
+    bullets(reading_notes(table))
     st.download_button(
         "Predictions (CSV)",
         lambda: csv_text(result).encode(CSV_ENCODING),

@@ -128,7 +128,10 @@ class DiagnosticsWording:
         name, kind = ("likelihood ratio", "a Cox–Snell") if sample.outcome else ("F", "an")
         test = overall_test(sample, found, self.found.final.coefficients)
         if test is None:
-            return f"The {name} test of the whole model has next to no power with these rows."
+            return (
+                f"The power of the {name} test cannot be told, as the model has about as many "
+                "coefficients as these rows are worth, or more."
+            )
         said = (
             f"The {name} test of the whole model has 80% power for {kind} R² of "
             f"{_small(test.detectable)}."

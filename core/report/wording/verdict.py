@@ -38,6 +38,7 @@ DROPPING_FLATTERS = (
     "data, and no check here can allow for that. Quote the verdict for the list you began with."
 )
 PAPER = "Determination of the Representative Sample Size in Linear Regression"
+_LONG_TAIL = 10  # five times that of normal noise
 _UNLIKELY = 1.5  # rows needed over rows, from which a borderline sample is probably too small
 _VAGUE = 20  # the top of a range over its bottom, past which it is no help
 SHAPES = {
@@ -67,9 +68,13 @@ class Wording:
         if found.verdict == "no signal":
             return "Too few rows to tell" if found.too_few_to_tell else "No signal"
         if found.verdict == "insufficient":
-            reachable = found.rows_needed and found.rows_needed.estimate
+            reachable = self._floor_may_fall or (found.rows_needed and found.rows_needed.estimate)
             return "Not enough yet" if reachable else "More rows are unlikely to be enough"
         return "Enough" if found.verdict == "sufficient" else "Borderline"
+
+    @property
+    def _floor_may_fall(self) -> bool:
+        return bool((forecast := self.assessment.forecast) and forecast.floor_may_fall)
 
     @property
     def rows_in_hand(self) -> str:
@@ -154,6 +159,12 @@ class Wording:
             return f"An R² above {ceiling} would have shown, so more rows are unlikely to help."
         if needed.estimate is None:
             floor = found.learning.floor if found.learning else 0.0
+            if self._floor_may_fall:
+                return (
+                    f"What these rows show would leave {self.errors_near(floor)} at best, more "
+                    "than you accept. But more rows often bring new effects to light in a table "
+                    "like this, so that is no limit: check again as they arrive."
+                )
             hope = ", though that figure is uncertain enough to leave some hope" * bool(needed.low)
             return (
                 f"Even unlimited rows are expected to leave {self.errors_near(floor)}, more "
@@ -191,9 +202,8 @@ class Wording:
                 "sample this size cannot rule out many more."
             )
         else:
-            likely = (
-                "may be enough" if low <= rows > estimate / _UNLIKELY else "is probably too few"
-            )
+            likely = "may be enough" if rows > estimate / _UNLIKELY else "is probably too few"
+            likely = "is too few" if low > rows else likely
             said = (
                 f"This {likely}: the best guess is {estimate:,} rows, but a sample this size "
                 "cannot rule out many more."
@@ -256,8 +266,13 @@ class Wording:
             f"{what}: "
             f"{error.covered:.0%} of the held-out predictions missed by less. The true figure is "
             f"between {self.size(error.low)} and {self.size(error.high)}{self.or_more} (90% "
-            "interval)."
+            f"interval){self._why_unsure}."
         )
+
+    @property
+    def _why_unsure(self) -> str:
+        long_tailed = self.assessment.error.tail > _LONG_TAIL
+        return ", a wide span because a few rows miss by far more than the rest" * long_tailed
 
     @property
     def or_more(self) -> str:
@@ -303,7 +318,7 @@ class Wording:
                 else f"errors on new data of {size} or less"
             )
         limited = settings.max_terms and self.curves.cut_off and self.sample.procedure.selects
-        these = f"{self.curves.max_terms} of these" if limited else "these"
+        these = f"{self.curves.max_terms}-term models of these" if limited else "these"
         error = "the Brier score" if self.sample.outcome else "squared error"
         return within_tolerance(settings.tolerance, error, these)
 

@@ -246,4 +246,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    from . import yes_no  # workers can rebuild the populations only under that name
+
+    yes_no.main()

@@ -61,12 +61,12 @@ def _welcome(open_browser: bool) -> None:
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     try:
-        # As app.py does, which then waits for this import to finish.
-        from ui.common import (
-            results,
-            shell,  # noqa: F401
-        )
+        # Just what app.py imports, so that one thread waits for the other. Two that entered the
+        # package by different modules could each find the other's half made.
+        from ui.common.shell import main  # noqa: F401
     finally:
         gc.freeze()
         gc.enable()
-    results.warm_up()
+    from ui.common.results import warm_up
+
+    warm_up()

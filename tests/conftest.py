@@ -42,10 +42,9 @@ def installed(request, tmp_path_factory, unavailable):
     The libraries are borrowed from this environment, so nothing is downloaded.
     """
     home = tmp_path_factory.mktemp(request.param)
-    quick_to_compile = os.environ | {"NUMBA_OPT": "0"}
     if request.param == "wheel":  # by way of the source distribution, as a release is built
         build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", home, ROOT]
-        subprocess.run(build, check=True, env=quick_to_compile)
+        subprocess.run(build, check=True)
         (source,) = home.glob("*.whl")
     elif (ROOT / ".git").exists():
         source = f"git+{ROOT.as_uri()}"
@@ -56,7 +55,7 @@ def installed(request, tmp_path_factory, unavailable):
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     scripts = Path(paths["scripts"])
     pip = [scripts / "python", "-m", "pip", "install", "--no-index", "--no-build-isolation"]
-    subprocess.run([*pip, source], check=True, cwd=home, env=quick_to_compile)
+    subprocess.run([*pip, source], check=True, cwd=home)
     return scripts
 
 

@@ -26,8 +26,9 @@ POPULATIONS = [
     MANY_TERMS,
     UNEVEN,
 ]
-# A correction for one kind of population is judged on that kind.
-JUDGED_ON = {"influence": UNEVEN, "held": UNEVEN}
+# A correction is judged on the kinds of population that it is for. Where nearly every term is
+# strong, no luck is left in the choice.
+JUDGED_ON = {"influence": [UNEVEN], "held": [UNEVEN], "luck": POPULATIONS[:5]}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -79,7 +80,7 @@ def test_the_slice_is_worse_without_any_one_correction(records, name):
     if name in OF_THE_INTERVAL:
         assert most_passed(FITTED) <= 0.05 < most_passed(replace(FITTED, **{name: 0}))
     else:
-        kinds = [JUDGED_ON[name].name] if name in JUDGED_ON else records["population"]
+        kinds = [each.name for each in JUDGED_ON.get(name, POPULATIONS)]
         assert fit.worth(records[records["population"].isin(kinds)], FITTED)[name] > 1
 
 

@@ -1,5 +1,6 @@
 """The dashboard in Chromium against a bare page: python -m benchmarks.speed.dashboard."""
 
+import re
 import tempfile
 import time
 from collections.abc import Callable
@@ -135,7 +136,9 @@ def uploads(browser: Browser) -> None:
             page.get_by_text("Expect errors").first.wait_for()
             began = time.perf_counter()
             page.locator("input[type=file]").first.set_input_files(file)
-            page.get_by_text(f"{rows:,} rows find").first.wait_for(timeout=120_000)
+            page.get_by_text(re.compile(f"{rows:,} rows (find|keep)")).first.wait_for(
+                timeout=60_000
+            )
             row(f"{rows:,} × {width:,}", duration(time.perf_counter() - began))
             page.close()
 

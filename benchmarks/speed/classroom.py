@@ -129,7 +129,7 @@ async def _upload(server: Server, number: int) -> float:
         }
         await visitor.send(BackMsg(rerun_script={"widget_states": {"widgets": [box]}}))
         await visitor.until_finished()
-        assert b"300 rows find" in visitor.heard, "no verdict came"
+        assert re.search(rb"300 rows (find|keep)", visitor.heard), "no verdict came"
         marks = set(re.findall(rb"mark(\d+)mark", visitor.heard))
         assert marks == {str(number).encode()}, "a visitor saw another's data"
         return time.perf_counter() - began

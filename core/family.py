@@ -70,6 +70,11 @@ class Logistic(Family):
     name = "logistic"
     effort = 5
 
+    @property
+    def variance(self) -> float:
+        """Of the outcome."""
+        return self.centre * (1 - self.centre)
+
     def mean(self, linear: Floats) -> Floats:
         return chance(linear)
 

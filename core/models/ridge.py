@@ -109,7 +109,7 @@ class Ridge(Procedure[RidgeFits]):
             axes = np.hstack([basis * rows**0.5, vectors * squares**0.5])
         else:
             axes = coefficients(np.eye(count + len(squares))).T
-        spread = family.centre * (1 - family.centre) if isinstance(family, Logistic) else 1.0
+        spread = family.variance if isinstance(family, Logistic) else 1.0
         fits = RidgeFits(rows, forced, axes, wide, squares, spread, axes[:0])
         if isinstance(family, Logistic):
             on_axes = _logistic(fits, design, family, fits.steps if steps is None else steps)

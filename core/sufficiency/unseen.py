@@ -51,7 +51,7 @@ def rarity(family: Family) -> float:
     """Of a yes/no response's rarer value: 0 where the two are as common, and for a number."""
     if not isinstance(family, Logistic):
         return 0.0
-    return -math.log(4 * family.centre * (1 - family.centre))
+    return -math.log(4 * family.variance)
 
 
 def top_influence(sample: Sample, curves: Curves) -> float:

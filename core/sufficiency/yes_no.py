@@ -89,7 +89,7 @@ class YesNoPilot(Rehearsable[YesNoDraw]):
 
     @cached_property
     def variance(self) -> float:
-        return self.family.centre * (1 - self.family.centre)
+        return self.family.variance
 
     @property
     def _rarer(self) -> float:

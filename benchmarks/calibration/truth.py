@@ -3,15 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from core import Settings
 from core.models.procedures import PROCEDURES
-from core.sample.prepare import prepare
-from core.validation.evaluate import recommend
 
 from .populations import Known
 
@@ -22,19 +18,6 @@ TOLERANCE = Settings.tolerance
 class Truth:
     rows_needed: int
     errors: dict[float, float]  # the mean true error at these multiples of the rows needed
-
-
-class Equation(NamedTuple):
-    intercept: float
-    coefficients: dict[str, float]
-
-
-def recommended_model(frame: pd.DataFrame, settings: Settings) -> Equation:
-    """Without the rest of a check: near the rows needed, signal is certain."""
-    sample = prepare(frame, settings)
-    model = recommend(sample.procedure, sample.design, sample.units)
-    intercept, *slopes = sample.design.unscaled(model.coefficients)
-    return Equation(intercept, dict(zip(sample.labels, slopes, strict=True)))
 
 
 def _mean(draw: Callable[[], float], least: int, most: int, precision: float = 0.03) -> float:

@@ -20,16 +20,13 @@ from core.sample.sample import Sample
 from core.sufficiency.assess import Assessment, assess_error
 from core.validation.evaluate import recommend
 
+from .dependent_populations import REPORTED, SLOW, TUNING, Related
 from .dependent_scenarios import (
     DECLARABLE,
     HARD_TO_SEE,
     OWN_LAGS,
-    REPORTED,
-    SLOW,
     TO_LEAVE_ALONE,
-    TUNING,
     UNRELATED,
-    Related,
 )
 from .truth import solve_rows
 

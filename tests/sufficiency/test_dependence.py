@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.calibration.dependent_scenarios import Related, walks
+from benchmarks.calibration.dependent_populations import Related
+from benchmarks.calibration.dependent_scenarios import walks
 from core import InputError, Settings, Simulation, check, simulate
 from core.check import Stages
 from core.rows.of_regression import arrange

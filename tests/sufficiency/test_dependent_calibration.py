@@ -5,12 +5,11 @@ import pandas as pd
 import pytest
 
 from benchmarks.calibration import dependent
+from benchmarks.calibration.dependent_populations import REPORTED, SLOW
 from benchmarks.calibration.dependent_scenarios import (
     DECLARABLE,
     HARD_TO_SEE,
     OWN_LAGS,
-    REPORTED,
-    SLOW,
     TO_LEAVE_ALONE,
     UNRELATED,
 )

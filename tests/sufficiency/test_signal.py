@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.calibration.dependent_scenarios import Related, autoregressive, walks
+from benchmarks.calibration.dependent_populations import Related
+from benchmarks.calibration.dependent_scenarios import autoregressive, walks
 from core import Settings, check
 from core.check import Stages
 from core.sample.simulate import autoregress
